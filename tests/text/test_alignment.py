@@ -16,12 +16,30 @@ from misheard.training.evaluation.pairs import labelled_words
         ("the colour of the centre", "The color of the center.", 0),
         ("I'm gonna pay 25", "I am going to pay twenty five", 0),
         ("take 15 tablets", "take fifty tablets", 1),
+        ("up thirty five point one percent", "up 35.1%", 0),
+        ("two dollars and forty cents", "$2.40", 0),
+        ("a hundred and twenty million dollars", "$120 million", 0),
+        ("take 2.5 mg", "take 25 mg", 1),
+        ("take point five", "take 5", 2),
         ("were done", "we're done", 1),
         ("it hurts", "it never really hurts", 2),
     ],
 )
 def test_style_is_no_error(heard, said, errors):
     assert align(heard.split(), said.split()).errors == errors
+
+
+@pytest.mark.parametrize(
+    ("heard", "said"),
+    [
+        ("thirty five point one percent", "35.10%"),
+        ("two dollars and forty cents", "$2.40"),
+        ("July thirty first", "July 31st"),
+        ("a hundred and two and a half", "102.5"),
+    ],
+)
+def test_a_spoken_number_is_known_to_be_its_digits(heard, said):
+    assert not align(heard.split(), said.split()).differences
 
 
 def test_long_texts_are_cut_apart_without_changing_the_result(monkeypatch):

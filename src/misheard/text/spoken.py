@@ -25,18 +25,20 @@ _VARIANTS = {
     "sorta": "sort of", "dunno": "don't know", "lemme": "let me", "gimme": "give me",
     "mr": "mister", "mrs": "missus", "dr": "doctor", "st": "saint", "prof": "professor",
     "jr": "junior", "vs": "versus", "grey": "gray", "cheque": "check", "tyre": "tire",
+    "judgement": "judgment", "fulfil": "fulfill", "yoghurt": "yogurt", "draught": "draft",
+    "%": "percent",
 }  # fmt: skip
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"\bwon't", "will not"), (r"\bcan't|\bcannot", "can not"), (r"\blet's", "let us"),
         (r"n't\b", " not"), (r"'re\b", " are"), (r"'ll\b", " will"), (r"'ve\b", " have"),
-        (r"'m\b", " am"),
+        (r"'m\b", " am"), (r"\ba (?=hundred|thousand|[mb]illion)", "one "),
         # British spellings.
         (r"(?<=\w\w)our(?=(s|ed|ing|able|ably|ite|ites|hood|ful|al)?\b)", "or"),
-        (r"(?<=\w{3})([iy])s(?=(e|es|ed|ing|ation|ations)\b)", r"\1z"),
+        (r"(?<=\w{3})([iy])s(?=(e|es|ed|er|ers|ing|ation|ations)\b)", r"\1z"),
         (r"(?<=\w[tb])re(?=s?\b)", "er"),
-        (r"(?<=\w{3})ll(?=(ed|ing|er|ers|or|ors|ous)\b)", "l"),
+        (r"(?<=\w{3})ll(?=(ed|ing|er|ers|or|ors|ous|ations?)\b)", "l"),
         (r"[ao]e(?=[a-rt-z]\w|a\b|s[tod])(?<!doe)", "e"),
         (r"(?<=\w{3})ence(?=s?\b)", "ense"),
         (r"gramme", "gram"), (r"logue", "log"), (r"practis|practiz", "practic"),
@@ -44,8 +46,23 @@ _RESPELLINGS = [
 ]  # fmt: skip
 # Dropping the apostrophe makes another word of these.
 _NEED_APOSTROPHE = frozenset({"its", "were", "well", "ill", "hell", "shell", "wed", "id"})
-_PIECE = re.compile(r"\d+(?:,\d{3})+|[^\W_]+(?:'[^\W_]+)*")
+_PIECE = re.compile(r"\d+(?:(?:,\d{3})*\.\d+|(?:,\d{3})+)|%|[^\W_]+(?:'[^\W_]+)*")
 _MAX_UNSURE_WORDS = 4
+_ORDINALS = {
+    "first": "1st", "second": "2nd", "third": "3rd", "fifth": "5th", "eighth": "8th",
+    "ninth": "9th", "twelfth": "12th", "twentieth": "20th", "thirtieth": "30th",
+} | {f"{word}th": f"{value}th" for word, value in NUMBER_WORDS.items()}  # fmt: skip
+_NUMBER_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\b([23])0 (?=\d(?:st|nd|rd|th))", r"\1"),
+        (r"(?<=\d) point (?=\d)", "."), (r"\bpoint (?=\d)", "0."), (r"(?<=\d) and a half", ".5"),
+        (r"(?<=\d) (dollars?|pounds?|euros?) (?:and )?(\d\d)\b(?: cents| pence)?", r".\2 \1"),
+        (r"\b(\d\d) cents", r"0.\1 dollars"), (r"(\.\d+?)0+\b", r"\1"),
+    ]
+]  # fmt: skip
+_CURRENCIES = frozenset("dollar dollars pound pounds euro euros".split())
+_PLAIN_NUMBER = re.compile(r"[1-9]\d*|\d+\.\d+")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -66,20 +83,29 @@ def compare(first: Sequence[str], second: Sequence[str]) -> Verdict:
         return Verdict.SAME
     if joined[0].replace("'", "") == joined[1].replace("'", ""):
         return Verdict.DIFFERENT if _NEED_APOSTROPHE & set(joined) else Verdict.SAME
-    sides = [_with_digits(_respelt(side)) for side in (first, second)]
+    sides = [_as_written(side) for side in (first, second)]
+    if any(map(_CURRENCIES.isdisjoint, sides)):
+        # The other side may have had a sign, which is no piece.
+        sides = [[piece for piece in side if piece not in _CURRENCIES] for side in sides]
     if _readings(sides[0]) & _readings(sides[1]):
         return Verdict.SAME
     has_digit = any(map(str.isdigit, "".join(joined)))
     if not has_digit or max(map(len, sides)) > _MAX_UNSURE_WORDS:
         return Verdict.DIFFERENT
     # Money, dates and fractions are written in too many ways to call a difference an error.
-    whole = all(len(side) == 1 and side[0].isdigit() and side[0][0] != "0" for side in sides)
-    return Verdict.DIFFERENT if whole else Verdict.UNSURE
+    are_plain = all(_PLAIN_NUMBER.fullmatch(" ".join(side)) for side in sides)
+    return Verdict.DIFFERENT if are_plain else Verdict.UNSURE
 
 
-def _respelt(pieces: Sequence[str]) -> list[str]:
+def _as_written(pieces: Sequence[str]) -> list[str]:
+    """One spelling of the words, with numbers in digits."""
+    pieces = _with_digits(_respelt(pieces, _RESPELLINGS))
+    return _respelt([_ORDINALS.get(piece, piece) for piece in pieces], _NUMBER_RESPELLINGS)
+
+
+def _respelt(pieces: Sequence[str], rules: list[tuple[re.Pattern[str], str]]) -> list[str]:
     text = " ".join(pieces)
-    for pattern, replacement in _RESPELLINGS:
+    for pattern, replacement in rules:
         text = pattern.sub(replacement, text)
     return text.split()
 
