@@ -19,6 +19,8 @@ from misheard.training.evaluation.pairs import labelled_words
         ("up thirty five point one percent", "up 35.1%", 0),
         ("two dollars and forty cents", "$2.40", 0),
         ("a hundred and twenty million dollars", "$120 million", 0),
+        ("take 20mg or 5 ml", "take twenty milligrams or five millilitres", 0),
+        ("take 20 mg", "take 20 micrograms", 1),
         ("take 2.5 mg", "take 25 mg", 1),
         ("take point five", "take 5", 2),
         ("were done", "we're done", 1),

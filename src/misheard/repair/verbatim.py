@@ -41,9 +41,9 @@ _LIGHT = (FUNCTION_WORDS - {"if", "unless", "or"}) | frozenset(
     "just like how which then some also cause gonna going wanna want got think kind sort".split()
 )
 
-_HUMS = frozenset({"mm", "mmm", "hm", "hmm", "eh"})
+_HUMS = frozenset({"mm", "mmm", "hm", "hmm", "hmmm", "eh"})
 _ANSWERS = {("uh", "huh"), ("uh", "uh"), ("uh", "oh"), ("ah", "ha"), ("mm", "mm")} | {
-    (first, second) for first in ("mm", "um", "mmm") for second in ("hm", "hmm")
+    (first, second) for first in ("mm", "um", "mmm") for second in ("hm", "hmm", "hmmm")
 }
 _BEFORE_UNIT = frozenset("few several many per in of square cubic".split())
 _AFTER_UNIT = frozenset("hg thick wide long deep across diameter".split())

@@ -17,7 +17,7 @@ class Verdict(IntEnum):
 
 
 # Transcribers write these or leave them out as they please.
-_NOISES = PAUSES | {"er", "mm", "mmm", "mhm", "mmhmm", "huh", "oh", "ohh"}
+_NOISES = PAUSES | {"er", "mm", "mmm", "mhm", "mhmm", "mmhmm", "huh", "oh", "ohh"}
 _VARIANTS = {
     "ok": "okay", "kay": "okay", "alright": "all right", "yep": "yeah", "yup": "yeah",
     "cause": "because", "cos": "because", "cuz": "because", "til": "until", "till": "until",
@@ -26,7 +26,7 @@ _VARIANTS = {
     "mr": "mister", "mrs": "missus", "dr": "doctor", "st": "saint", "prof": "professor",
     "jr": "junior", "vs": "versus", "grey": "gray", "cheque": "check", "tyre": "tire",
     "judgement": "judgment", "fulfil": "fulfill", "yoghurt": "yogurt", "draught": "draft",
-    "%": "percent",
+    "%": "percent", "lb": "pounds", "lbs": "pounds", "moulded": "molded",
 }  # fmt: skip
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -34,9 +34,12 @@ _RESPELLINGS = [
         (r"\bwon't", "will not"), (r"\bcan't|\bcannot", "can not"), (r"\blet's", "let us"),
         (r"n't\b", " not"), (r"'re\b", " are"), (r"'ll\b", " will"), (r"'ve\b", " have"),
         (r"'m\b", " am"), (r"\ba (?=hundred|thousand|[mb]illion)", "one "),
+        (r"\bmilligram(me)?s?", "mg"), (r"\bmicrogram(me)?s?", "mcg"),
+        (r"\bmillilit(er|re)s?", "ml"),
+        (r"\bkilo(gram)?s?\b", "kg"), (r"\bcentimet(er|re)s?", "cm"), (r"\bkilomet(er|re)s?", "km"),
         # British spellings.
-        (r"(?<=\w\w)our(?=(s|ed|ing|able|ably|ite|ites|hood|ful|al)?\b)", "or"),
-        (r"(?<=\w{3})([iy])s(?=(e|es|ed|er|ers|ing|ation|ations)\b)", r"\1z"),
+        (r"(?<=\w\w)our(?=(s|ed|ing|able|ably|ite|ites|hood|ful|al|ist)?\b)", "or"),
+        (r"(?<=\w{3})([iy])s(?=(e|es|ed|er|ers|ing|able|ations?)\b)", r"\1z"),
         (r"(?<=\w[tb])re(?=s?\b)", "er"),
         (r"(?<=\w{3})ll(?=(ed|ing|er|ers|or|ors|ous|ations?)\b)", "l"),
         (r"[ao]e(?=[a-rt-z]\w|a\b|s[tod])(?<!doe)", "e"),

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-PAUSES = frozenset({"uh", "uhh", "uhm", "um", "umm", "ummm", "erm", "ah", "ahh", "eh", "hm", "hmm"})
+PAUSES = frozenset("uh uhh uhhh uhm um umm ummm erm ah ahh eh hm hmm hmmm".split())
 NUMBER_WORDS = {
     word: value
     for value, word in enumerate(
