@@ -94,6 +94,11 @@ def test_an_accent_far_into_a_file_settles_its_encoding():
     assert formats.decode(text.encode()) == formats.decode(text.encode("cp1252")) == text
 
 
+def test_a_stray_byte_in_utf8_is_refused_and_garbles_nothing():
+    with pytest.raises(ReadError, match="byte 12 is not utf-8"):
+        formats.decode("The café it".encode() + b"\x92s open")
+
+
 def test_a_letter_that_the_encoding_lacks_is_refused():
     with pytest.raises(MisheardError, match="'ł' cannot be written"):
         formats.rewrite("£5 café".encode("cp1252"), "f", [[Edit((0, 1), "złoty")]])

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
@@ -16,6 +17,8 @@ _ENCODINGS = (
 )
 # A terminal's colour codes and bells would make a short transcript pass for a binary file.
 _WITHOUT_CONTROLS = bytes.maketrans(b"\x01\x02\x03\x04\x07\x08\x1a\x1b", b" " * 8)
+# Accents, quotes and dashes in UTF-8. One stray byte among them must not garble them all.
+_UTF8_SIGNS = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2\x80")
 _SUFFIXES = frozenset(".txt .srt .vtt .json .jsonl .ctm .csv .tsv .textgrid .docx .sbv".split())
 # What the review page saves, which ends up beside the transcripts.
 _OWN_FILES = (".edits.json", ".glossary.txt")
@@ -71,7 +74,7 @@ def decode_exactly(data: bytes, source: str) -> tuple[str, str]:
         "utf-16": found + order,
         "utf-32": found + order,
     }
-    codec = exact.get(found, found)
+    codec = "utf-8" if found == "cp1252" and _UTF8_SIGNS.search(data) else exact.get(found, found)
     try:
         return data.decode(codec), codec
     except UnicodeDecodeError as error:
