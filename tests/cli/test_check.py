@@ -3,6 +3,7 @@ import re
 import shlex
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -36,6 +37,19 @@ def test_a_bad_file_gets_one_line_and_the_rest_are_checked(run, tmp_path):
         ("thank", 1.5, 2.0),
         ("you", 2.0, 2.25),
     ]
+
+
+def test_two_archives_are_paired_by_the_names_of_their_files(run, tmp_path):
+    said = {"a.txt": "Take the tablet with food.", "b.txt": "Come back in two weeks."}
+    heard = said | {"a.txt": "Take the tablet with flood.", "c.txt": "Goodbye."}
+    for name, texts in (("heard.zip", heard), ("said.zip", said)):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            for member, text in texts.items():
+                archive.writestr(member, text)
+    done = run("check", "heard.zip", "--against", "said.zip", "--format", "jsonl", cwd=tmp_path)
+    first, second = (json.loads(line)["findings"] for line in done.stdout.splitlines())
+    assert ([finding["suggestion"] for finding in first], second) == (["food."], [])
+    assert "said.zip has no recording named 'c.txt'" in done.stderr
 
 
 def test_standard_input_without_findings(run):

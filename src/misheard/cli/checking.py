@@ -8,6 +8,7 @@ from pathlib import Path
 from misheard import formats
 from misheard.checker import Checker
 from misheard.cli.console import FAILED, FOUND, Bar, complain, progress
+from misheard.cli.parts import Parts
 from misheard.errors import MisheardError
 from misheard.report import Report
 from misheard.tagger.runtime import OnWords
@@ -38,7 +39,7 @@ class CheckRun:
             raise MisheardError(f"--from is one of {', '.join(formats.FORMATS)}; not '{format}'")
         self._checker, self._format, self._sentences = checker, format, sentences
         self._files = [file for path in paths for file in self._find(path)]
-        self._others = formats.read_all(against) if against else None
+        self._others = Parts(against, formats.read_all(against)) if against else None
         if against and (sentences or len(self._files) > 1):
             raise MisheardError("--against goes with one file, and without --sentences")
         self._bytes_in_all = sum(map(_size, self._files))
@@ -70,25 +71,24 @@ class CheckRun:
             share_read = self._bytes_read / max(self._bytes_in_all, 1)
             bar(share_read * self._words_done / max(self._words_read, 1))
 
+        if self._others:
+            return self._against(self._others, advance)
         transcripts = (transcript for file in self._files for transcript in self._read(file))
-        if self._others is None:
-            return self._checker.check_all(
-                transcripts, sentences=self._sentences, on_words=advance, on_error=self._fail
-            )
-        self._words_read += sum(len(other.words) for other in self._others)
-        others = {other.recording: other for other in self._others}
-        return (report for each in transcripts for report in self._against(each, others, advance))
+        return self._checker.check_all(
+            transcripts, sentences=self._sentences, on_words=advance, on_error=self._fail
+        )
 
-    def _against(
-        self, transcript: Transcript, others: dict[str | None, Transcript], advance: OnWords
-    ) -> Iterator[Report]:
-        try:
-            if transcript.recording not in others:
-                raise MisheardError(f"{transcript.name}: the other file has no such recording")
-            other = others[transcript.recording]
-            yield self._checker.check(transcript, against=other, on_words=advance)
-        except MisheardError as error:
-            self._fail(error)
+    def _against(self, others: Parts, advance: OnWords) -> Iterator[Report]:
+        self._words_read += sum(len(other.words) for other in others.transcripts)
+        for file in self._files:
+            source = Path(_STANDARD_INPUT_NAME) if file == _STANDARD_INPUT else file
+            ours = Parts(source, self._read(file))
+            for name, transcript in zip(ours.names, ours.transcripts, strict=True):
+                try:
+                    other = others.counterpart(ours, name)
+                    yield self._checker.check(transcript, against=other, on_words=advance)
+                except MisheardError as error:
+                    self._fail(error)
 
     def _find(self, path: Path) -> list[Path]:
         try:

@@ -1,7 +1,7 @@
 """`misheard review`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,12 +10,7 @@ from misheard.cli.console import complain, progress
 from misheard.errors import MisheardError
 from misheard.text.display import counted, printable
 
-if TYPE_CHECKING:
-    from misheard.transcript import Transcript
-
 app = typer.Typer()
-
-_NAMES_SHOWN = 5
 
 
 @app.command("review")
@@ -61,13 +56,14 @@ def review_command(
 
     from misheard import formats
     from misheard.checker import Checker
+    from misheard.cli.parts import Parts
     from misheard.findings.selection import Selection
     from misheard.output import review, review_file
 
     if file == Path("-"):
         raise MisheardError("review needs a file, for the edits to be applied to")
-    transcript = _choose(formats.read_all(file, input_format), part, file)
-    other = _choose(formats.read_all(against), part, against) if against else None
+    transcript = Parts(file, formats.read_all(file, input_format)).choose(part)
+    other = Parts(against, formats.read_all(against)).choose(part) if against else None
     inputs = [path for path in (against, glossary, lm) if path]
     page = review_file.plan(file, audio, output, inputs)
     listed = Selection(
@@ -100,13 +96,3 @@ def review_command(
     typer.echo(printable(f"{page.path}: {counted(len(report.findings), 'finding')}{heard}"))
     if open_page and not webbrowser.open(page.path.resolve().as_uri()):
         complain("found no browser to start; open the page yourself")
-
-
-def _choose(transcripts: list["Transcript"], part: str | None, file: Path) -> "Transcript":
-    if len(transcripts) == 1:
-        return transcripts[0]
-    names = [each.name.removeprefix(str(file))[1:] for each in transcripts]
-    if part in names:
-        return transcripts[names.index(part)]
-    listed = ", ".join(names[:_NAMES_SHOWN]) + ", ..." * (len(names) > _NAMES_SHOWN)
-    raise MisheardError(f"{file}: holds {len(names)} recordings; name one with --part: {listed}")
