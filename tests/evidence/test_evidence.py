@@ -51,6 +51,18 @@ def test_a_second_transcript_gives_the_other_reading(checker):
     assert found["breeze"] == "wheeze"
 
 
+@pytest.mark.parametrize(
+    ("other", "reading"),
+    [
+        ("Take 2.5 mg if you are feeling sick.", "2.5"),
+        ("Take 25 mg if you are not feeling sick.", "not"),
+    ],
+)
+def test_a_disputed_dose_or_negation_is_listed(checker, other, reading):
+    report = checker.check("Take 25 mg if you are feeling sick.", against=other)
+    assert [(found.suggestion, found.weighty) for found in report.findings] == [(reading, True)]
+
+
 def test_a_transcript_of_other_audio_is_refused(checker):
     other = Random(0).choices("revenue grew in the third quarter as margins rose".split(), k=150)
     with pytest.raises(MisheardError, match="same audio"):

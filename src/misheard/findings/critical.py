@@ -21,10 +21,13 @@ def weighed(findings: list[Finding], passage: Passage) -> list[Finding]:
         form, starts = passage.forms[row], row == 0 or passage.ends[row - 1]
         return bool(stake(form, passage.forms[row - 1] if row else "")) or is_name(form, starts)
 
+    def is_weighty(finding: Finding) -> bool:
+        rows = (legible[index] for index in range(*finding.words) if index in legible)
+        return any(map(matters, rows)) or any(map(stake, (finding.suggestion or "").split()))
+
     return [
         replace(finding, weighty=True)
-        if finding.kind is Kind.WRONG_WORD
-        and any(matters(legible[i]) for i in range(*finding.words) if i in legible)
+        if finding.kind in (Kind.WRONG_WORD, Kind.MISSING_WORDS) and is_weighty(finding)
         else finding
         for finding in findings
     ]

@@ -4,16 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from misheard.evidence.columns import sigmoid
+from misheard.evidence.columns import Floats, sigmoid
 from misheard.evidence.context import rival_spellings
 from misheard.evidence.fusion import Verdicts
 from misheard.evidence.passage import Odds, Passage
 from misheard.report import Finding, Kind
 from misheard.text.spoken import Verdict
+from misheard.text.stakes import stake
 from misheard.text.words import restyled
 
 # A word is marked if it is at least this likely to be wrong, as a share of the threshold.
 _MARKED_SHARE = 0.6
+# Where two transcripts differ over a dose or a "not", even a faint doubt is worth a listen.
+_SHARE_FOR_A_DISPUTED_STAKE = 0.15
+_MAX_DISPUTED_WORDS = 3
 
 
 def word_findings(
@@ -29,15 +33,16 @@ def word_findings(
     indices = np.array(passage.indices if ruled else [])
     for finding in ruled:
         wrong[slice(*indices.searchsorted(finding.words))] = 0
-    marked = wrong >= _MARKED_SHARE * threshold
+    needed = _thresholds(passage, verdicts, threshold)
+    marked = wrong >= _MARKED_SHARE * needed
     edges = np.flatnonzero(np.diff(marked, prepend=False)).tolist()
     scores = np.maximum(near, wrong)
     runs = [
         (first, end, score)
         for first, end in zip(edges[::2], edges[1::2], strict=True)
-        if (score := float(scores[first:end].max())) >= threshold
+        if (score := float(scores[first:end].max())) >= needed[first:end].min()
     ]
-    gaps = np.flatnonzero(missing >= threshold).tolist()
+    gaps = np.flatnonzero(missing >= needed).tolist()
     if not runs and not gaps:
         return []
     explain = _Explainer(passage, verdicts)
@@ -46,6 +51,20 @@ def word_findings(
     return findings + [
         explain.missing(gap, float(missing[gap])) for gap in gaps if gap not in touched
     ]
+
+
+def _thresholds(passage: Passage, verdicts: Verdicts, threshold: float) -> Floats:
+    """The score that each row needs to be listed."""
+    needed = np.full(passage.rows, threshold, np.float32)
+    if not (verdicts.alignment and verdicts.other):
+        return needed
+    for difference in verdicts.alignment.differences:
+        ours, theirs = difference.ours, difference.theirs
+        words = [*(passage.forms[i] for i in ours), *(verdicts.other.forms[i] for i in theirs)]
+        is_short = max(len(ours), len(theirs)) <= _MAX_DISPUTED_WORDS
+        if difference.verdict is Verdict.DIFFERENT and is_short and any(map(stake, words)):
+            needed[ours.start : max(ours.stop, ours.start + 1)] *= _SHARE_FOR_A_DISPUTED_STAKE
+    return needed
 
 
 class _Explainer:
