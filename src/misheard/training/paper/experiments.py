@@ -132,9 +132,8 @@ class _Experiments:
             yield self._two_way(names[:done])
             if done == 1:
                 yield self._five_way()
+                yield from self._real_output() if self._utterances else ()
         yield self._ensemble()
-        if self._utterances:
-            yield from self._real_output()
         yield self._data_against_epochs()
 
     def _model(self, name: str) -> Model:
