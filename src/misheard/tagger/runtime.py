@@ -84,6 +84,8 @@ class Tagger:
         self._sessions: dict[int, onnxruntime.InferenceSession] = {}
         self._loading = threading.Lock()
         self._pool = ThreadPoolExecutor(self._threads, "misheard")
+        # The weights load on another core, while the tokenizer and the transcript load on this.
+        self._pool.submit(self._session, 1)
         self._embeddings = np.asarray(np.load(folder / model.EMBEDDINGS, mmap_mode="r"))
         self._encoder = Encoder(Tokenizer.from_file(str(folder / model.TOKENIZER)))
 
@@ -175,7 +177,7 @@ def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSess
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = False
     # Idle threads would otherwise spin between calls, on cores that other work needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

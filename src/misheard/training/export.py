@@ -1,6 +1,6 @@
 """Write a network as an int8 ONNX model, and read such a model back to train it further."""
 
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import msgspec
@@ -122,8 +122,8 @@ class _Writer:
         bias = f"{name}.bias"
         return self._add("Add", product, self._stored(bias)) if bias in self._state else product
 
-    def _norm(self, name: str, change: str, hidden: str, *bias: str) -> str:
+    def _norm(self, name: str, *terms: str) -> str:
+        # The fused SkipLayerNormalization is not vectorised, and took an eighth of the time.
+        total = reduce(partial(self._add, "Add"), terms)
         parts = self._stored(f"{name}.weight"), self._stored(f"{name}.bias")
-        return self._add(
-            "ms.SkipLayerNormalization", change, hidden, *parts, *bias, epsilon=self._shape.epsilon
-        )
+        return self._add("LayerNormalization", total, *parts, epsilon=self._shape.epsilon)
