@@ -33,11 +33,11 @@ def column(values: Iterable[float]) -> Floats:
 
 def shifted(values: Floats, by: int, outside: float = 0.0) -> Floats:
     """The value `by` rows later."""
-    moved = np.full_like(values, outside)
+    moved = np.empty(values.shape, values.dtype)
     if by > 0:
-        moved[:-by] = values[by:]
+        moved[:-by], moved[-by:] = values[by:], outside
     else:
-        moved[-by:] = values[:by]
+        moved[-by:], moved[:-by] = values[:by], outside
     return moved
 
 
@@ -50,9 +50,10 @@ def local_mean(values: Floats, reach: int) -> Floats | float:
     """The mean of the values within `reach` rows."""
     if len(values) <= reach + 1:
         return float(values.sum()) / len(values)
-    totals = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
-    rows = np.arange(len(values))
-    first, end = np.maximum(rows - reach, 0), np.minimum(rows + reach + 1, len(values))
+    totals = np.zeros(len(values) + 1)
+    values.cumsum(dtype=np.float64, out=totals[1:])
+    first = np.maximum(np.arange(-reach, len(values) - reach), 0)
+    end = len(values) - first[::-1]
     means: Floats = ((totals[end] - totals[first]) / (end - first)).astype(np.float32)
     return means
 

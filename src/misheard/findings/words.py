@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from misheard.evidence.columns import Floats, sigmoid
+from misheard.evidence.columns import Floats, shifted, sigmoid
 from misheard.evidence.context import rival_spellings
 from misheard.evidence.fusion import Verdicts
 from misheard.evidence.passage import Odds, Passage
@@ -35,14 +35,14 @@ def word_findings(
         wrong[slice(*indices.searchsorted(finding.words))] = 0
     needed = _thresholds(passage, verdicts, threshold)
     marked = wrong >= _MARKED_SHARE * needed
-    edges = np.flatnonzero(np.diff(marked, prepend=False)).tolist()
+    edges = (marked != shifted(marked, -1)).nonzero()[0].tolist()
     scores = np.maximum(near, wrong)
     runs = [
         (first, end, score)
         for first, end in zip(edges[::2], edges[1::2], strict=True)
         if (score := float(scores[first:end].max())) >= needed[first:end].min()
     ]
-    gaps = np.flatnonzero(missing >= needed).tolist()
+    gaps = (missing >= needed).nonzero()[0].tolist()
     if not runs and not gaps:
         return []
     explain = _Explainer(passage, verdicts)

@@ -52,6 +52,7 @@ def restyled(text: str, replaced: Sequence[str]) -> str:
     return lead + (capitalise(text) if core[:1].isupper() else text) + peel(replaced[-1])[2]
 
 
+@lru_cache(maxsize=1 << 16)
 def is_number(word: str) -> bool:
     """Whether the word holds a digit or spells a number."""
     return any(
@@ -63,7 +64,8 @@ def is_number(word: str) -> bool:
 def is_shouted(words: Sequence[str]) -> bool:
     """Whether the text is in capitals throughout, so that its case says nothing."""
     # Broadcast captions keep a few small letters: "McCAIN", "1990s".
-    return sum(map(str.isupper, words)) > 0.9 * sum(w.lower() != w.upper() for w in words)
+    capitals = sum(map(str.isupper, words))
+    return capitals > 0 and capitals > 0.9 * sum(w.lower() != w.upper() for w in words)
 
 
 def pause_mask(words: Sequence[str]) -> list[bool]:
