@@ -10,7 +10,7 @@ from misheard.tagger.heads import Head
 from misheard.tagger.model import FAST, TOKENIZER
 from misheard.training.adjusting import Lesson, fit_adjuster
 from misheard.training.corpora import Sources, Turn
-from misheard.training.labelled import label_output, label_turns
+from misheard.training.labelled import UNKNOWN, label_output, label_turns
 from misheard.training.outcomes import targets
 from misheard.training.sampling import Mixture
 
@@ -53,3 +53,11 @@ def test_an_adjuster_recovers_a_known_effect():
     adjuster = fit_adjuster([Lesson(logits, features, truth.astype(np.float32))])
     changes = adjuster(np.array([[-1], [0], [1]], np.float32))
     assert changes[:, 0] == pytest.approx([-3, -1, 1], abs=0.2)
+
+
+def test_a_number_that_the_reference_clipped_is_not_taught_as_an_error():
+    def wrong(heard, said):
+        return label_output(heard.split(), said.split())[0].labels[:-1, Head.WRONG].tolist()
+
+    assert wrong("in twenty twenty", "in 202.") == [0, UNKNOWN, UNKNOWN]
+    assert wrong("take fifteen", "take 50.") == [0, 1]

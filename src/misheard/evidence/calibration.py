@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from misheard.evidence.columns import Floats
+from misheard.evidence.history import History
 from misheard.tagger.model import read_part
 
 CALIBRATION = "calibration.json"
@@ -46,7 +47,7 @@ class Thresholds(msgspec.Struct, frozen=True):
     speaker: float = 0.85
 
 
-class Calibration(msgspec.Struct):
+class Calibration(msgspec.Struct, dict=True):
     """An adjuster for each kind of evidence, and a bias for each of the sentence head's labels.
 
     `short_sentence_bias` favours "complete" for a few words, as most short utterances are.
@@ -56,10 +57,15 @@ class Calibration(msgspec.Struct):
     sentence_bias: tuple[float, float, float, float, float] = (0, 0, 0, 0, 0)
     short_sentence_bias: float = 0
     thresholds: Thresholds = Thresholds()
+    stored_history: bytes = b""
 
     @classmethod
     def of(cls, model: Path) -> "Calibration":
         return read_part(model, CALIBRATION, cls)
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.stored_history)
 
     def sentence_logits(self, logits: Floats, words: int) -> Floats:
         """The sentence head's logits for a sentence of so many words, with their biases."""

@@ -1,4 +1,4 @@
-"""The rest of the document: how good it is overall, and how it spells the same word elsewhere."""
+"""The rest of the document: its quality and style, and how it spells the same word elsewhere."""
 
 from collections import Counter
 from itertools import pairwise
@@ -8,6 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from misheard.evidence.columns import Floats, column, local_mean, shifted, sigmoid, table
+from misheard.evidence.history import History
 from misheard.evidence.passage import Odds, Passage, nearby_odds
 from misheard.tagger.heads import Head
 from misheard.text.sound import skeleton, sound_key
@@ -18,7 +19,7 @@ _MIN_SPELT_ALIKE = 0.7
 _RIVALS_TRIED = 5
 
 
-def features(passage: Passage, odds: Floats) -> Floats:
+def features(passage: Passage, odds: Floats, history: History) -> Floats:
     heads = passage.tags.words
     wrong = odds[:, Odds.WRONG]
     risks = sigmoid(wrong)
@@ -49,8 +50,20 @@ def features(passage: Passage, odds: Floats) -> Floats:
             np.log1p(column(passage.tags.token_counts)),
             column(map(is_number, passage.keys)),
             *_recurrence(passage, wrong),
+            *_style(passage),
+            *history.features(passage.keys),
         ],
     )
+
+
+def _style(passage: Passage) -> list[float]:
+    """How often words repeat and sentences end. A recogniser that tidies speech loses words."""
+    words, repeats = len(passage.keys), sum(a == b for a, b in pairwise(passage.keys))
+    # The small counts that are added keep a short text near the usual rates.
+    return [
+        log((repeats + 0.5) / (words + 60) + 0.001),
+        log((sum(passage.ends) + 1) / (words + 15) + 0.01),
+    ]
 
 
 def _recurrence(passage: Passage, wrong: Floats) -> list[Floats]:

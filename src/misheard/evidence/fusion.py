@@ -42,7 +42,7 @@ class Fusion:
         odds = first_odds(passage)
         if not passage.forms:
             return odds
-        odds = adjust("context", odds, context.features(passage, odds))
+        odds = adjust("context", odds, context.features(passage, odds, self.calibration.history))
         odds = with_sure_errors(passage, odds)
         if (features := timing.features(passage, odds)) is not None:
             odds = adjust("timing", odds, features)

@@ -13,9 +13,11 @@ from misheard.evidence.glossary import Glossary, Match, joined
 from misheard.evidence.passage import Odds, Passage
 
 _KNOWN_TERM_RISK = 0.02
-# A term is suggested where it makes the words clearly more doubtful, or they are so anyway.
+# A term is suggested where it makes the words clearly more doubtful, or they are so anyway, or
+# they are all but spelt like it.
 _GAIN_TO_SUGGEST = 0.7
 _SURELY_WRONG = 1.0
+_PLAIN_LIKENESS = 0.9
 
 
 def features(
@@ -69,4 +71,5 @@ def with_terms(
     adjusted[:, [Odds.MISSING, Odds.START]] = odds[:, [Odds.MISSING, Odds.START]]
     wrong = adjusted[:, Odds.WRONG]
     suggests = (wrong - odds[:, Odds.WRONG] > _GAIN_TO_SUGGEST) | (wrong > _SURELY_WRONG)
-    return adjusted, known, [miss for miss in misses if suggests[miss.first : miss.end].all()]
+    likely = [m for m in misses if m.likeness >= _PLAIN_LIKENESS or suggests[m.first : m.end].all()]
+    return adjusted, known, likely

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import nn
 from torch.nn import functional
 
@@ -30,10 +31,10 @@ class Lesson(NamedTuple):
     weight: float = 1.0
 
 
-def fit_adjuster(lessons: Sequence[Lesson], share: float = 1.0) -> Adjuster:
+def fit_adjuster(lessons: Sequence[Lesson], share: ArrayLike = 1.0) -> Adjuster:
     """Minimise cross-entropy, and Poisson loss in the column that counts errors.
 
-    The adjuster makes only `share` of the change that was fitted.
+    The adjuster makes only `share` of the change that was fitted: one share, or one a column.
     """
     logits, raw, targets = (np.concatenate(part) for part in list(zip(*lessons, strict=True))[:3])
     weights = np.concatenate([np.full(len(lesson.logits), lesson.weight) for lesson in lessons])
@@ -63,7 +64,7 @@ def fit_adjuster(lessons: Sequence[Lesson], share: float = 1.0) -> Adjuster:
     scaled = hidden.weight.detach().numpy().T / spread[:, None]
     parts = (
         low, high, scaled, hidden.bias.detach().numpy() - centre @ scaled,
-        share * output.weight.detach().numpy().T, share * output.bias.detach().numpy(),
+        *(np.multiply(share, part.detach().numpy().T) for part in (output.weight, output.bias)),
     )  # fmt: skip
     return Adjuster(*(part.astype(np.float64).round(5).tolist() for part in parts))
 

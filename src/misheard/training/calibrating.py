@@ -1,7 +1,7 @@
 """Fit the adjusters of each kind of evidence, in the order in which checking applies them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -15,6 +15,7 @@ from misheard.evidence.calibration import Calibration
 from misheard.evidence.columns import Floats, logit, sigmoid
 from misheard.evidence.fusion import Fusion
 from misheard.evidence.glossary import Glossary
+from misheard.evidence.history import History
 from misheard.evidence.passage import Passage, Unread, first_odds
 from misheard.findings.speakers import turn_features
 from misheard.tagger.runtime import Tagger
@@ -24,45 +25,56 @@ from misheard.training.adjusting import Lesson, fit_adjuster
 from misheard.training.corpora import Dialogue, Pair, corpus_files, read_rows, speech
 from misheard.training.labelled import UNKNOWN
 from misheard.training.outcomes import Outcome
+from misheard.training.tallying import tally_history
 from misheard.transcript import Segment, Transcript, Word
 
 # With fewer rows than this, an adjuster that was fitted on other data is the better one.
 _MIN_ROWS = 15_000
-# These partly learn the few reserved recordings by heart: on `dev`, half of the change is best.
-_SHARES = {"context": 0.5, "timing": 0.5}
+# These partly learn the few reserved recordings by heart, so `dev` favours part of their change.
+_SHARES = {"context": [0.7, 0.7, 0.7, 0.7, 0.5], "timing": [0.5]}
 _PARTNERS = 2
 _GLOSSARY_SIZES = (12, 80, 600)
 _DIALOGUE_WORDS = 1200
 _CONFIDENCE_NOISES = (0.0, 0.5, 1.5, 3.0, 5.0)
+
+# An outcome, and its odds from the adjusters that come before the one being fitted.
+Judged = tuple[Outcome, Floats]
 
 
 def calibrate(
     inherited: Calibration,
     outcomes: Sequence[Outcome],
     dialogues: Iterable[Passage],
-    field_models: Mapping[Path, ngram.Model],
+    pairs: Sequence[Path],
 ) -> Calibration:
     """Fit each adjuster that there is enough data for, and inherit the rest."""
-    fitted = msgspec.structs.replace(inherited, adjusters={})
-    stages: dict[str, Callable[[Fusion], Iterable[Lesson]]] = {
-        "context": lambda _: map(_context_lesson, outcomes),
-        "timing": lambda fusion: _timing_lessons(outcomes, fusion),
-        "confidence": lambda fusion: _confidence_lessons(outcomes, fusion),
-        "domain": lambda fusion: _domain_lessons(outcomes, fusion, field_models),
-        "second": lambda fusion: _second_lessons(outcomes, fusion),
-        "terms": lambda fusion: _term_lessons(outcomes, fusion),
-        "turn": lambda _: map(_turn_lesson, dialogues),
-    }
-    for name, lessons_of in stages.items():
-        lessons = list(lessons_of(Fusion(fitted)))
+    taught = {(outcome.corpus, outcome.recording) for outcome in outcomes}
+    history = tally_history(inherited.history, pairs, left_out=taught)
+    fitted = msgspec.structs.replace(inherited, adjusters={}, stored_history=history)
+
+    def fit(name: str, coming: Iterable[Lesson]) -> None:
+        lessons = list(coming)
         if sum(len(lesson.logits) for lesson in lessons) >= _MIN_ROWS:
-            fitted.adjusters[name] = fit_adjuster(lessons, _SHARES.get(name, 1.0))
+            fitted.adjusters[name] = fit_adjuster(lessons, _SHARES.get(name, [1.0]))
         elif name in inherited.adjusters:
             fitted.adjusters[name] = inherited.adjusters[name]
+
+    def so_far() -> Iterator[Judged]:
+        return ((outcome, Fusion(fitted).own_odds(outcome.passage)) for outcome in outcomes)
+
+    fit("context", (_context_lesson(outcome, fitted.history) for outcome in outcomes))
+    from_text = list(so_far())
+    fit("timing", _timing_lessons(from_text))
+    fit("confidence", _confidence_lessons(so_far()))
+    own = list(so_far())
+    fit("domain", _domain_lessons(own, _field_models(pairs)))
+    fit("second", _second_lessons(from_text))
+    fit("terms", _term_lessons(own))
+    fit("turn", map(_turn_lesson, dialogues))
     return fitted
 
 
-def train_field_models(pairs: Sequence[Path]) -> dict[Path, ngram.Model]:
+def _field_models(pairs: Sequence[Path]) -> dict[Path, ngram.Model]:
     """For each corpus, an n-gram model of the references that calibration does not use."""
     models = {}
     for first, *_ in corpus_files(pairs):
@@ -90,27 +102,24 @@ def _lesson(outcome: Outcome, odds: Floats, features: Floats) -> Lesson:
     return Lesson(odds, features, outcome.targets, outcome.weight)
 
 
-def _context_lesson(outcome: Outcome) -> Lesson:
+def _context_lesson(outcome: Outcome, history: History) -> Lesson:
     odds = first_odds(outcome.passage)
-    return _lesson(outcome, odds, context.features(outcome.passage, odds))
+    return _lesson(outcome, odds, context.features(outcome.passage, odds, history))
 
 
-def _timing_lessons(outcomes: Iterable[Outcome], fusion: Fusion) -> Iterator[Lesson]:
-    for outcome in outcomes:
-        if outcome.passage.words[0].start is not None:
-            odds = fusion.own_odds(outcome.passage)
-            if (features := timing.features(outcome.passage, odds)) is not None:
-                yield _lesson(outcome, odds, features)
+def _timing_lessons(judged: Iterable[Judged]) -> Iterator[Lesson]:
+    for outcome, odds in judged:
+        if (features := timing.features(outcome.passage, odds)) is not None:
+            yield _lesson(outcome, odds, features)
 
 
-def _confidence_lessons(outcomes: Iterable[Outcome], fusion: Fusion) -> Iterator[Lesson]:
+def _confidence_lessons(judged: Iterable[Judged]) -> Iterator[Lesson]:
     """Few recognisers here give confidences, so noise makes them stand for worse ones too."""
     rng = np.random.default_rng(0)
-    for outcome in outcomes:
+    for outcome, odds in judged:
         given = [word.confidence for word in outcome.passage.words]
         if None in given:
             continue
-        odds = fusion.own_odds(outcome.passage)
         for noise in _CONFIDENCE_NOISES:
             noisy = sigmoid(logit(np.array(given)).clip(-5, 6) + rng.normal(0, noise, len(given)))
             words = [
@@ -122,23 +131,21 @@ def _confidence_lessons(outcomes: Iterable[Outcome], fusion: Fusion) -> Iterator
 
 
 def _domain_lessons(
-    outcomes: Iterable[Outcome], fusion: Fusion, models: Mapping[Path, ngram.Model]
+    judged: Iterable[Judged], models: Mapping[Path, ngram.Model]
 ) -> Iterator[Lesson]:
     """Every fourth outcome gets a model of any field, as a user's may fit badly."""
     rng = Random(0)
-    for outcome in outcomes:
+    for outcome, odds in judged:
         if outcome.corpus in models and outcome.is_reserved:
             field = rng.choice(list(models)) if rng.random() < 0.25 else outcome.corpus
-            odds = fusion.own_odds(outcome.passage)
             yield _lesson(outcome, odds, domain.features(outcome.passage, odds, models[field]))
 
 
-def _second_lessons(outcomes: Iterable[Outcome], fusion: Fusion) -> Iterator[Lesson]:
+def _second_lessons(judged: Iterable[Judged]) -> Iterator[Lesson]:
     recordings = defaultdict(list)
-    for outcome in outcomes:
+    for outcome, odds in judged:
         if not outcome.is_reference:
-            plain = replace(outcome.passage, words=[Word(w.text) for w in outcome.passage.words])
-            recordings[outcome.corpus, outcome.recording].append((outcome, fusion.own_odds(plain)))
+            recordings[outcome.corpus, outcome.recording].append((outcome, odds))
     for versions in recordings.values():
         for number, (outcome, odds) in enumerate(versions):
             others = (versions[number + 1 :] + versions[:number])[:_PARTNERS]
@@ -152,13 +159,12 @@ def _second_lessons(outcomes: Iterable[Outcome], fusion: Fusion) -> Iterator[Les
                 yield _lesson(outcome, odds, features)
 
 
-def _term_lessons(outcomes: Sequence[Outcome], fusion: Fusion) -> Iterator[Lesson]:
+def _term_lessons(judged: Sequence[Judged]) -> Iterator[Lesson]:
     """Glossaries of all sizes, made of a recording's own rare words and those of others."""
     rng = Random(0)
-    everyones = sorted({word for outcome in outcomes for word in outcome.rare_words})
-    for outcome in outcomes:
+    everyones = sorted({word for outcome, _ in judged for word in outcome.rare_words})
+    for outcome, odds in judged:
         if outcome.rare_words and outcome.is_reserved:
-            odds = fusion.own_odds(outcome.passage)
             for size in _GLOSSARY_SIZES[: None if outcome.passage.rows > 200 else 1]:
                 own = rng.sample(outcome.rare_words, min(len(outcome.rare_words), size // 2))
                 glossary = Glossary([*own, *rng.sample(everyones, min(size // 2, len(everyones)))])

@@ -1,21 +1,25 @@
 """Words with a label for each head of the tagger, from references and from punctuation."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from pathlib import Path
+from string import digits
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from misheard.tagger.encoding import legible
 from misheard.tagger.heads import Head
-from misheard.text.alignment import Alignment, align
+from misheard.text.alignment import Alignment, Difference, align
 from misheard.text.sentences import sentence_ends
-from misheard.text.spoken import Verdict
+from misheard.text.spoken import Verdict, compare, spoken_pieces
 from misheard.text.words import bare
-from misheard.training.corpora import Turn
+from misheard.training.corpora import Pair, Turn, read_rows, speech
 
 UNKNOWN = -1
+_HOPELESS_WER = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +62,38 @@ class Labelled:
         return replace(self, words=[bare(word) for word in self.words])
 
 
+class Output(NamedTuple):
+    """A recogniser's labelled words for one recording, and the words that were `said`."""
+
+    recording: str
+    text: Labelled
+    said: list[str]
+    alignment: Alignment
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Output this bad teaches little, since nearly all of it is wrong."""
+        return self.alignment.wer > _HOPELESS_WER and len(self.said) > 40
+
+
+def labelled_outputs(files: Iterable[Path]) -> Iterator[Output]:
+    """The rows that a model may learn from."""
+    for pair in (row for file in files for row in read_rows(file, Pair) if row.trains_network):
+        heard, said = (legible(speech(text))[1] for text in (pair.hypothesis, pair.reference))
+        if heard and said:
+            text, alignment = label_output(heard, said)
+            yield Output(str(pair.id), text, said, alignment)
+
+
 def label_output(heard: list[str], said: list[str]) -> tuple[Labelled, Alignment]:
     """Label a recogniser's legible words by the legible words of their reference."""
     alignment = align(heard, said)
     output = Labelled.blank(heard, Head.WRONG, Head.MISSING)
     for difference in alignment.differences:
         span = difference.ours
-        if span:
+        if span and _is_clipped_number(heard, said, difference):
+            output.labels[span.start : span.stop, Head.WRONG] = UNKNOWN
+        elif span:
             output.labels[span.start : span.stop, Head.WRONG] = difference.verdict
         elif difference.verdict is Verdict.DIFFERENT:
             output.labels[span.start, Head.MISSING] = 1
@@ -74,6 +103,15 @@ def label_output(heard: list[str], said: list[str]) -> tuple[Labelled, Alignment
             if ours and theirs:
                 output.labels[ours, Head.SENTENCE_START] = ends[theirs - 1]
     return output, alignment
+
+
+def _is_clipped_number(heard: list[str], said: list[str], difference: Difference) -> bool:
+    """Earnings-21's references lose the last digit before a stop, so that 2020 reads "202."."""
+    number = " ".join(said[difference.theirs.start : difference.theirs.stop])
+    if not (number.endswith(".") and number[:-1].isdigit()):
+        return False
+    ours = spoken_pieces(" ".join(heard[difference.ours.start : difference.ours.stop]))
+    return any(compare(ours, [number[:-1] + digit]) is Verdict.SAME for digit in digits)
 
 
 def label_turns(turns: list[Turn], is_dialogue: bool) -> Labelled:

@@ -17,7 +17,7 @@ from misheard.text.alignment import Alignment
 from misheard.text.sound import likeness, skeleton, sound_key
 from misheard.text.spoken import Verdict, compare, spoken_pieces
 from misheard.text.words import bare, capitalise, peel
-from misheard.training.labelled import UNKNOWN, Labelled
+from misheard.training.labelled import UNKNOWN, Labelled, Output
 
 Phrase = tuple[str, ...]
 
@@ -31,11 +31,7 @@ _SHARE_FROM_SOUND = 0.5
 class Mishearing:
     """A stand-in recogniser: half its errors were seen in real output, half are made by sound."""
 
-    def __init__(
-        self,
-        texts: Iterable[list[str]],
-        outputs: Iterable[tuple[list[str], list[str], Alignment]],
-    ) -> None:
+    def __init__(self, texts: Iterable[list[str]], outputs: Iterable[Output]) -> None:
         self._counts: Counter[Phrase] = Counter()
         for words in texts:
             self._counts.update(zip(words))
@@ -43,8 +39,8 @@ class Mishearing:
         self._by_skeleton = self._index_sounds()
         self._seen: defaultdict[Phrase, list[Phrase]] = defaultdict(list)
         self._said: Counter[Phrase] = Counter()
-        for heard, said, alignment in outputs:
-            self._learn(heard, said, alignment)
+        for output in outputs:
+            self._learn(output.text.words, output.said, output.alignment)
         self._mean_rate = sum(map(len, self._seen.values())) / max(self._said.total() / 3, 1)
 
     def _index_sounds(self) -> dict[str, list[Phrase]]:

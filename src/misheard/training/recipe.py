@@ -21,7 +21,7 @@ from misheard.tagger.runtime import Tagger
 from misheard.training import export, objective
 from misheard.training.adapters import add_adapters, merge_adapters
 from misheard.training.batches import Batch, batches
-from misheard.training.calibrating import calibrate, tagged_dialogues, train_field_models
+from misheard.training.calibrating import calibrate, tagged_dialogues
 from misheard.training.corpora import Dialogue, Sources, data_files, read_rows
 from misheard.training.fitting import Budget, best_device, fit, has_bfloat16
 from misheard.training.network import Network
@@ -127,7 +127,7 @@ def calibrate_model(folder: Path, sources: Sources, inherited: Calibration, watc
         files = data_files(sources.verbatim)
         dialogues = (row for file in files for row in read_rows(file, Dialogue) if row.is_reserved)
         turns = tagged_dialogues(dialogues, tagger)
-        calibration = calibrate(inherited, outcomes, turns, train_field_models(sources.pairs))
+        calibration = calibrate(inherited, outcomes, turns, sources.pairs)
     # Text that was enough to train on may have no `dev` sentences; the biases then stay.
     with suppress(DataError):
         calibration = with_sentence_biases(calibration, sources.text, tagger, watch)

@@ -10,39 +10,34 @@ from typing import Generic, TypeVar
 from misheard.errors import DataError
 from misheard.tagger.encoding import Encoder, legible
 from misheard.tagger.heads import WINDOW_TOKENS, Head
-from misheard.text.alignment import Alignment
 from misheard.text.sentences import ends_sentence, split_sentences
 from misheard.training import faults
 from misheard.training.corpora import (
     Dialogue,
-    Pair,
-    Row,
     Sources,
     Turn,
     corpus_files,
     data_files,
     read_documents,
     read_rows,
-    speech,
 )
-from misheard.training.labelled import Labelled, label_output, label_turns
+from misheard.training.labelled import Labelled, Output, label_turns, labelled_outputs
 from misheard.training.mishearing import Mishearing
 from misheard.training.styles import any_style, as_sentence, mispunctuated
 
 T = TypeVar("T")
-R = TypeVar("R", bound=Row)
 
 # Shares of the tokens. A kind of data that is not given leaves its share to the others.
 _SHARES = {"real": 0.47, "sentence": 0.30, "written": 0.085, "spoken": 0.095, "repaired": 0.05}
-# More of the hard faults than the paper has, and short sentences, which it lacks.
+# More of the hard faults than the paper has. It lacks short sentences, which cost few tokens, and
+# which are easily taken for fragments of the same length.
 _SENTENCE_KINDS = {
-    "complete": 36, "short": 10, "boundary": 22, "missing": 16, "wrong": 13, "repeated": 4,
+    "complete": 30, "short": 22, "fragment": 14, "boundary": 21, "missing": 21, "wrong": 16,
+    "repeated": 3,
 }  # fmt: skip
 _MISHEARING_RATES = (0.0, 0.03, 0.06, 0.1, 0.16)
 _MIN_WORDS = 2000
 _DOCUMENTS_FOR_VOCABULARY = 12_000
-# Output this bad teaches little, since nearly all of it is wrong.
-_HOPELESS_WER = 0.4
 
 
 class _Urn(Generic[T]):
@@ -61,14 +56,13 @@ class Mixture:
 
     def __init__(self, sources: Sources, encoder: Encoder) -> None:
         self._encoder = encoder
-        outputs: list[tuple[list[str], list[str], Alignment]] = []
-        self._real = _Urn(
-            [x for files in corpus_files(sources.pairs) for x in _real(files, outputs)]
-        )
+        corpora = [list(labelled_outputs(files)) for files in corpus_files(sources.pairs)]
+        self._real = _Urn([x for corpus in corpora for x in _real(corpus)])
+        outputs = [output for corpus in corpora for output in corpus if not output.is_hopeless]
         self._written = _Urn([x for files in corpus_files(sources.text) for x in _written(files)])
         if not self._written.items:
             # Without sentences to learn from, the sentence head would drift.
-            self._written = _Urn([(" ".join(said), len(said)) for _, said, _ in outputs])
+            self._written = _Urn([(" ".join(each.said), len(each.said)) for each in outputs])
         spoken = [x for file in data_files(sources.verbatim) for x in _spoken(file)]
         self._spoken = _Urn(spoken)
         self._repaired = _Urn([x for x in spoken if x[0].labels[0, Head.ABANDONED] >= 0])
@@ -144,6 +138,9 @@ class Mixture:
         kind = rng.choices(list(_SENTENCE_KINDS), list(_SENTENCE_KINDS.values()))[0]
         if kind == "short":
             sample = self._short_sentence(rng)
+        elif kind == "fragment":
+            pieces = faults.false_boundaries(self._sentences(rng, 1), rng)
+            sample = _one([p for p in pieces if len(p.words) < faults.MIN_WORDS], rng)
         elif kind == "boundary" and rng.random() < 0.4:
             sample = _one(faults.false_boundaries(self._sentences(rng, 3), rng), rng)
         elif kind == "boundary":
@@ -175,29 +172,16 @@ class Mixture:
         return None
 
 
-def _training_rows(file: Path, kind: type[R]) -> Iterator[R]:
-    return (row for row in read_rows(file, kind) if row.trains_network)
-
-
 def _one(samples: list[Labelled], rng: Random) -> Labelled | None:
     return rng.choice(samples) if samples else None
 
 
-def _real(
-    files: list[Path], outputs: list[tuple[list[str], list[str], Alignment]]
-) -> list[tuple[Labelled, float]]:
+def _real(outputs: list[Output]) -> list[tuple[Labelled, float]]:
     """One corpus of recogniser output, weighted by recording and not by row."""
-    recordings: defaultdict[str | int, list[tuple[Labelled, float]]] = defaultdict(list)
-    for file in files:
-        for pair in _training_rows(file, Pair):
-            heard, said = (legible(speech(t))[1] for t in (pair.hypothesis, pair.reference))
-            if heard and said:
-                text, alignment = label_output(heard, said)
-                is_hopeless = alignment.wer > _HOPELESS_WER and len(said) > 40
-                interest = 0.12 if is_hopeless else min(alignment.wer + 0.015, 0.15) ** 0.5
-                recordings[pair.id].append((text, interest))
-                if not is_hopeless:
-                    outputs.append((heard, said, alignment))
+    recordings: defaultdict[str, list[tuple[Labelled, float]]] = defaultdict(list)
+    for output in outputs:
+        interest = 0.12 if output.is_hopeless else min(output.alignment.wer + 0.015, 0.15) ** 0.5
+        recordings[output.recording].append((output.text, interest))
     weighted = []
     for versions in recordings.values():
         excerpts = max(len(versions[0][0].words) / 75, 1)
@@ -215,6 +199,7 @@ def _written(files: list[Path]) -> list[tuple[str, float]]:
 
 
 def _spoken(file: Path) -> list[tuple[Labelled, float]]:
-    texts = [label_turns(row.turns, True) for row in _training_rows(file, Dialogue)]
+    rows = read_rows(file, Dialogue)
+    texts = [label_turns(row.turns, True) for row in rows if row.trains_network]
     total = sum(len(text.words) for text in texts)
     return [(text, len(text.words) / total**0.6) for text in texts if text.words]

@@ -19,7 +19,7 @@ from misheard.training.paper.dataset import Dataset
 from misheard.training.watching import Watch
 
 _SAMPLES = 3000
-_SHORT_SENTENCES = 500
+_SHORT_SENTENCES = 1500
 _FEWEST = 200
 # A margin over the promised 95%, for text that differs from `dev`.
 _SHORT_PASS_RATE = 0.968
