@@ -59,14 +59,14 @@ def calibrate(
         elif name in inherited.adjusters:
             fitted.adjusters[name] = inherited.adjusters[name]
 
-    def so_far() -> Iterator[Judged]:
-        return ((outcome, Fusion(fitted).own_odds(outcome.passage)) for outcome in outcomes)
+    def so_far(some: Iterable[Outcome]) -> list[Judged]:
+        return [(outcome, Fusion(fitted).own_odds(outcome.passage)) for outcome in some]
 
     fit("context", (_context_lesson(outcome, fitted.history) for outcome in outcomes))
-    from_text = list(so_far())
+    from_text = so_far(outcomes)
     fit("timing", _timing_lessons(from_text))
-    fit("confidence", _confidence_lessons(so_far()))
-    own = list(so_far())
+    fit("confidence", _confidence_lessons(so_far(filter(_has_confidences, outcomes))))
+    own = so_far(outcomes)
     fit("domain", _domain_lessons(own, _field_models(pairs)))
     fit("second", _second_lessons(from_text))
     fit("terms", _term_lessons(own))
@@ -113,13 +113,15 @@ def _timing_lessons(judged: Iterable[Judged]) -> Iterator[Lesson]:
             yield _lesson(outcome, odds, features)
 
 
+def _has_confidences(outcome: Outcome) -> bool:
+    return all(word.confidence is not None for word in outcome.passage.words)
+
+
 def _confidence_lessons(judged: Iterable[Judged]) -> Iterator[Lesson]:
     """Few recognisers here give confidences, so noise makes them stand for worse ones too."""
     rng = np.random.default_rng(0)
     for outcome, odds in judged:
         given = [word.confidence for word in outcome.passage.words]
-        if None in given:
-            continue
         for noise in _CONFIDENCE_NOISES:
             noisy = sigmoid(logit(np.array(given)).clip(-5, 6) + rng.normal(0, noise, len(given)))
             words = [

@@ -13,7 +13,6 @@ from random import Random
 import numpy as np
 
 from misheard.tagger.heads import Head
-from misheard.text.alignment import Alignment
 from misheard.text.sound import likeness, skeleton, sound_key
 from misheard.text.spoken import Verdict, compare, spoken_pieces
 from misheard.text.words import bare, capitalise, peel
@@ -40,7 +39,7 @@ class Mishearing:
         self._seen: defaultdict[Phrase, list[Phrase]] = defaultdict(list)
         self._said: Counter[Phrase] = Counter()
         for output in outputs:
-            self._learn(output.text.words, output.said, output.alignment)
+            self._learn(output)
         self._mean_rate = sum(map(len, self._seen.values())) / max(self._said.total() / 3, 1)
 
     def _index_sounds(self) -> dict[str, list[Phrase]]:
@@ -53,11 +52,11 @@ class Mishearing:
                 index[skeleton(sound_key(" ".join(phrase).lower()))].append(phrase)
         return dict(index)
 
-    def _learn(self, heard: list[str], said: list[str], alignment: Alignment) -> None:
-        keys = [bare(word) for word in said]
+    def _learn(self, output: Output) -> None:
+        heard, keys = output.text.words, [bare(word) for word in output.said]
         for size in range(1, _MAX_PHRASE_WORDS + 1):
             self._said.update(zip(*(keys[skip:] for skip in range(size)), strict=False))
-        for difference in alignment.differences:
+        for difference in output.alignment.differences:
             ours, theirs = difference.ours, difference.theirs
             is_short = max(len(ours), len(theirs)) <= _MAX_PHRASE_WORDS
             if difference.verdict is Verdict.DIFFERENT and theirs and is_short:
