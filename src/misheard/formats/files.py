@@ -55,8 +55,8 @@ def read_stream(stream: IO[bytes], source: str, allowance: int = MAX_BYTES) -> b
     return b"".join(chunks)
 
 
-def decode_exactly(data: bytes, source: str) -> tuple[str, str]:
-    """The text, with its byte-order mark if it has one, and the codec that writes it back."""
+def codec_of(data: bytes, source: str) -> str:
+    """The codec of a text or of its opening. It leaves a byte-order mark in the text."""
     import chardet
 
     found = chardet.detect(
@@ -74,7 +74,12 @@ def decode_exactly(data: bytes, source: str) -> tuple[str, str]:
         "utf-16": found + order,
         "utf-32": found + order,
     }
-    codec = "utf-8" if found == "cp1252" and _UTF8_SIGNS.search(data) else exact.get(found, found)
+    return "utf-8" if found == "cp1252" and _UTF8_SIGNS.search(data) else exact.get(found, found)
+
+
+def decode_exactly(data: bytes, source: str) -> tuple[str, str]:
+    """The text, with its byte-order mark if it has one, and the codec that writes it back."""
+    codec = codec_of(data, source)
     try:
         return data.decode(codec), codec
     except UnicodeDecodeError as error:

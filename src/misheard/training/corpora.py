@@ -10,10 +10,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple, TypeVar
 
-import chardet
 import msgspec
 
+from misheard import formats
 from misheard.errors import DataError
+from misheard.formats.files import codec_of
 from misheard.wrapping import paragraphs
 
 Split = Literal["train", "dev", "test"]
@@ -23,7 +24,6 @@ _OPENERS: dict[str, Callable[..., IO[Any] | gzip.GzipFile]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
 }
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _OPENING_BYTES = 200_000
 _TAG = re.compile(r"\[[^\]]*\]|<[^>]*>|\{[^}]*\}")
 
@@ -176,8 +176,6 @@ def _suffixes(path: Path) -> set[str]:
 
 def _turns(path: Path) -> Iterator[str]:
     """A cue cuts across sentences, as a wrapped line does."""
-    from misheard import formats
-
     for _, turn in groupby(formats.read(path).words, lambda word: word.speaker):
         yield " ".join(word.text for word in turn)
 
@@ -189,11 +187,8 @@ def _lines(path: Path) -> Iterator[str]:
             # A corpus may not fit in memory, so its opening has to tell its encoding.
             # That must not end in half a character, which would look like Windows-1252.
             opening = file.read(_OPENING_BYTES).rstrip(bytes(range(128, 256)))
-        encoding = chardet.detect(opening, include_encodings=_ENCODINGS)["encoding"]
-        if encoding is None:
-            raise DataError(f"{path}: not a text file")
-        with opener(path, "rt", encoding="utf-8-sig" if encoding == "ascii" else encoding) as lines:
-            yield from map(str, lines)
+        with opener(path, "rt", encoding=codec_of(opening, str(path))) as lines:
+            yield from (str(line).removeprefix("\ufeff") for line in lines)
     except UnicodeError:
         raise DataError(f"{path}: not all in one encoding; save it as UTF-8") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
