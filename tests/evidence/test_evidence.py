@@ -81,6 +81,12 @@ def test_a_glossary_clears_its_terms_and_finds_their_near_misses():
     assert not any("anacle" in words or "chest" in words for words in found)
 
 
+def test_a_term_in_pieces_is_found_unless_they_are_common_words():
+    checker = Checker(glossary=["lisinopril", "Workday"])
+    report = checker.check("She takes lisino pril at the start of each work day.")
+    assert suggestions(report) == {"lisino pril": "lisinopril"}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_glossary_as_people_save_it(tmp_path, encoding):
     text = "# drugs\r\n1. Ménière’s disease - an ear\r\n\r\nco-amoxiclav, losartan (x);\r\n"

@@ -13,11 +13,11 @@ from misheard.evidence.glossary import Glossary, Match, joined
 from misheard.evidence.passage import Odds, Passage
 
 _KNOWN_TERM_RISK = 0.02
-# A term is suggested where it makes the words clearly more doubtful, or they are so anyway, or
-# they are all but spelt like it.
+# References do not count spacing as an error, so nothing can be fitted for "Metform in".
+_SPLIT_TERM_RISK = 0.9
+# A term is suggested where it makes the words clearly more doubtful, or they are so anyway.
 _GAIN_TO_SUGGEST = 0.7
 _SURELY_WRONG = 1.0
-_PLAIN_LIKENESS = 0.9
 
 
 def features(
@@ -68,8 +68,20 @@ def with_terms(
         adjusted[missed] = np.maximum(
             calibration.adjust("terms", odds[missed], table), odds[missed]
         )
+    for miss in misses:
+        if _is_split_term(passage, miss):
+            rows, columns = slice(miss.first, miss.end), [Odds.WRONG, Odds.NEAR]
+            adjusted[rows, columns] = adjusted[rows, columns].clip(min=logit(_SPLIT_TERM_RISK))
     adjusted[:, [Odds.MISSING, Odds.START]] = odds[:, [Odds.MISSING, Odds.START]]
     wrong = adjusted[:, Odds.WRONG]
     suggests = (wrong - odds[:, Odds.WRONG] > _GAIN_TO_SUGGEST) | (wrong > _SURELY_WRONG)
-    likely = [m for m in misses if m.likeness >= _PLAIN_LIKENESS or suggests[m.first : m.end].all()]
-    return adjusted, known, likely
+    return adjusted, known, [miss for miss in misses if suggests[miss.first : miss.end].all()]
+
+
+def _is_split_term(passage: Passage, miss: Match) -> bool:
+    """Whether the words spell the term, and one is no common word. "A corn" may be right."""
+    rows = slice(miss.first, miss.end)
+    sizes = zip(passage.forms[rows], passage.tags.token_counts[rows], strict=True)
+    return joined(passage.keys[rows]) == joined([miss.term.lower()]) and any(
+        size > 1 + (not form[-1].isalnum()) for form, size in sizes
+    )
