@@ -17,6 +17,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
 from misheard.batch import filter_corpus
+from misheard.tagger.encoding import legible
 from misheard.text.alignment import align
 from misheard.training.corpora import Pair, read_rows, speech
 
@@ -80,7 +81,10 @@ def rank(path: Path, arguments: argparse.Namespace) -> Corpus:
         filter_corpus(manifest, kept, dropped=empty, **how)
         rows = sorted(_read(kept), key=lambda row: row["estimated_wer"]) + _read(empty)
     ranked = (pairs[row["at"]] for row in rows)
-    truths = [align(speech(pair.hypothesis), speech(pair.reference)) for pair in ranked]
+    truths = [
+        align(*(legible(speech(text))[1] for text in (pair.hypothesis, pair.reference)))
+        for pair in ranked
+    ]
     return Corpus(np.array([t.errors for t in truths]), np.array([t.their_length for t in truths]))
 
 

@@ -1,5 +1,6 @@
 """Findings of wrong and missing words."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ _MARKED_SHARE = 0.6
 # Where two transcripts differ over a dose or a "not", even a faint doubt is worth a listen.
 _SHARE_FOR_A_DISPUTED_STAKE = 0.15
 _MAX_DISPUTED_WORDS = 3
+_OUTER_MARKS = re.compile(r"""^(?:["',;:!?()]|\.{2,}|\.(?!\d))+|["'.,;:!?()]{1,9}$""")
 
 
 def word_findings(
@@ -134,4 +136,4 @@ class _Explainer:
 
 
 def _core(text: str) -> str:
-    return text.strip("\"'.,;:!?()")
+    return _OUTER_MARKS.sub("", text)

@@ -35,7 +35,7 @@ _RESPELLINGS = [
         (r"n't\b", " not"), (r"'re\b", " are"), (r"'ll\b", " will"), (r"'ve\b", " have"),
         (r"'m\b", " am"), (r"\ba (?=hundred|thousand|[mb]illion)", "one "),
         (r"\bmilligram(me)?s?", "mg"), (r"\bmicrogram(me)?s?", "mcg"),
-        (r"\bmillilit(er|re)s?", "ml"),
+        (r"\bmillilit(er|re)s?", "ml"), (r"\bmillimet(er|re)s?", "mm"),
         (r"\bkilo(gram)?s?\b", "kg"), (r"\bcentimet(er|re)s?", "cm"), (r"\bkilomet(er|re)s?", "km"),
         # British spellings.
         (r"(?<=\w\w)our(?=(s|ed|ing|able|ably|ite|ites|hood|ful|al|ist)?\b)", "or"),
@@ -49,7 +49,13 @@ _RESPELLINGS = [
 ]  # fmt: skip
 # Dropping the apostrophe makes another word of these.
 _NEED_APOSTROPHE = frozenset({"its", "were", "well", "ill", "hell", "shell", "wed", "id"})
-_PIECE = re.compile(r"\d+(?:(?:,\d{3})*\.\d+|(?:,\d{3})+)|%|[^\W_]+(?:'[^\W_]+)*")
+# A sign, a decimal point or the dash of a range changes an amount, and so stays in its piece.
+_PIECE = re.compile(
+    r"(?<![\w.-])(?:[-<>]?\.\d+|[-<>]\d+(?:\.\d+)?(?!,?\d)|\d\d?-\d\d?(?![\w-]|[.,]\d))"
+    r"|\d+(?:(?:,\d{3})*\.\d+|(?:,\d{3})+)|%|[^\W_]+(?:'[^\W_]+)*"
+)
+_SIGNS = str.maketrans({"½": ".5", "¼": ".25", "¾": ".75", "−": "-"})
+_FIGURE = re.compile(r"[-<>]?\d*\.?\d+|\d+-\d+")
 _MAX_UNSURE_WORDS = 4
 _ORDINALS = {
     "first": "1st", "second": "2nd", "third": "3rd", "fifth": "5th", "eighth": "8th",
@@ -62,6 +68,9 @@ _NUMBER_RESPELLINGS = [
         (r"(?<=\d) point (?=\d)", "."), (r"\bpoint (?=\d)", "0."), (r"(?<=\d) and a half", ".5"),
         (r"(?<=\d) (dollars?|pounds?|euros?) (?:and )?(\d\d)\b(?: cents| pence)?", r".\2 \1"),
         (r"\b(\d\d) cents", r"0.\1 dollars"), (r"(\.\d+?)0+\b", r"\1"),
+        (r"(?<!\d)\.(?=\d)", "0."), (r"\b(minus|negative) (?=\d)", "-"),
+        (r"\b(less than|under) (?=\d)", "<"), (r"\b(more than|greater than) (?=\d)", ">"),
+        (r"(?<=\d) to (?=\d)", "-"), (r"(?<!\S)0+(?=\d)", ""), (r"(?<=\d)\.0\b", ""),
     ]
 ]  # fmt: skip
 _CURRENCIES = frozenset("dollar dollars pound pounds euro euros".split())
@@ -70,11 +79,13 @@ _PLAIN_NUMBER = re.compile(r"[1-9]\d*|\d+\.\d+")
 
 @lru_cache(maxsize=1 << 16)
 def spoken_pieces(word: str) -> tuple[str, ...]:
-    """The spoken words in one written word: "Follow-up," has two, and "um" none."""
+    """The spoken words in one legible word: "Follow-up," has two, and "mm-hmm" none."""
     pieces: list[str] = []
-    for piece in _PIECE.findall(plain(word)):
+    found = _PIECE.findall(plain(word.translate(_SIGNS)))
+    for piece in found:
         key = piece.lower().replace(",", "")
-        if key not in _NOISES or piece == "ER":
+        is_unit = key == "mm" and (len(found) == 1 or found[0][-1].isdigit())
+        if key not in _NOISES or piece == "ER" or is_unit:
             pieces += _VARIANTS.get(key, key).split()
     return tuple(pieces)
 
@@ -97,7 +108,8 @@ def compare(first: Sequence[str], second: Sequence[str]) -> Verdict:
         return Verdict.DIFFERENT
     # Money, dates and fractions are written in too many ways to call a difference an error.
     are_plain = all(_PLAIN_NUMBER.fullmatch(" ".join(side)) for side in sides)
-    return Verdict.DIFFERENT if are_plain else Verdict.UNSURE
+    are_figures = all(_FIGURE.fullmatch(" ".join(side)) for side in (first, second))
+    return Verdict.DIFFERENT if are_plain or are_figures else Verdict.UNSURE
 
 
 def _as_written(pieces: Sequence[str]) -> list[str]:

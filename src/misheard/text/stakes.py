@@ -4,7 +4,7 @@ from misheard.text.words import bare, is_number
 
 _NEGATIONS = frozenset(
     "no not never none nothing nobody nowhere neither nor without cannot nope negative denies "
-    "denied deny dont doesnt didnt cant wont isnt wasnt arent havent hasnt shouldnt".split()
+    "nil denied deny dont doesnt didnt cant wont isnt wasnt arent havent hasnt shouldnt".split()
 )
 _AMOUNTS = frozenset(
     "once twice thrice half quarter double triple dozen hundreds thousands millions billions "

@@ -19,7 +19,8 @@ NUMBER_WORDS = {
 SCALE_WORDS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 
 _PLAIN_MARKS = str.maketrans("‘’ʼ´`“”„–—", "'''''\"\"\"--")
-_CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
+# A sign or a decimal point belongs to its number.
+_CORE = re.compile(r"(?:(?<![.-])[-<>]?\.?(?=\d))?[^\W_](?:.*[^\W_])?", re.DOTALL)
 _BEFORE_EMERGENCY_ROOM = frozenset({"the", "an", "local", "nearest"})
 
 
