@@ -1,3 +1,4 @@
+import csv
 from contextlib import nullcontext
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from misheard import Checker, MisheardError
 from misheard.tagger.model import FAST
 from misheard.training import fitting
-from misheard.training.corpora import Sources
+from misheard.training.corpora import Pair, Sources, read_rows
 from misheard.training.fitting import Budget
 from misheard.training.recipe import Recipe, train
 
@@ -44,6 +45,8 @@ def test_an_interrupted_run_resumes_and_learns_the_fields_errors(pairs, tmp_path
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
+        ('{"pred_text": "a b", "text": "a c"}\n', "rename `pred_text`"),
+        ('{"asr": "a b", "corrected": "a c"}\n', "`hypothesis` and `reference`"),
         ('{"hypothesis": "a b", "reference": "a c"}\n', "too little data"),
         ('{"hypothesis": "a", "reference": "a"}\n{"hypothesis": "a"}\n', "line 2.*reference"),
     ],
@@ -53,3 +56,13 @@ def test_bad_data_gets_a_clear_error_and_leaves_nothing(tmp_path, rows, message)
     with pytest.raises(MisheardError, match=message):
         train(Sources.sort([tmp_path / "rows.jsonl"]), tmp_path / "out", SMALL, Budget(steps=1))
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_corrections_may_come_from_a_spreadsheet(tmp_path, delimiter):
+    table = tmp_path / "corrections.csv"
+    rows = [["Hypothesis", "Reference", "split"], ['He said "no"', "Well; yes,\nno", ""], []]
+    with table.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+    assert Sources.sort([table]).pairs == [table]
+    assert [[row.hypothesis, row.reference] for row in read_rows(table, Pair)] == [rows[1][:2]]

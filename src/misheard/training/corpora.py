@@ -1,12 +1,13 @@
 """Read training data: clean text, recogniser output with references, and verbatim dialogue."""
 
 import bz2
+import csv
 import gzip
 import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple, TypeVar
 
@@ -14,7 +15,7 @@ import msgspec
 
 from misheard import formats
 from misheard.errors import DataError
-from misheard.formats.files import codec_of
+from misheard.formats.files import MAX_BYTES, codec_of
 from misheard.wrapping import paragraphs
 
 Split = Literal["train", "dev", "test"]
@@ -24,6 +25,11 @@ _OPENERS: dict[str, Callable[..., IO[Any] | gzip.GzipFile]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
 }
+_TABLES = {".csv", ".tsv"}
+_KINDS_OF_ROW = (
+    "Each line is one row, with `hypothesis` and `reference`, or `text`, or `turns`; "
+    "its `split`, if any, is train, dev or test"
+)
 _OPENING_BYTES = 200_000
 _TAG = re.compile(r"\[[^\]]*\]|<[^>]*>|\{[^}]*\}")
 
@@ -97,6 +103,7 @@ class _AnyRow(Row):
     hypothesis: object = None
     reference: object = None
     turns: object = None
+    pred_text: object = None
 
 
 class Sources(NamedTuple):
@@ -111,7 +118,11 @@ class Sources(NamedTuple):
         """Tell the kind of each file by its first row."""
         text, pairs, verbatim = [], [], []
         for file in data_files(paths):
-            row = next(read_rows(file, _AnyRow), None) if _is_json(file) else None
+            row = next(read_rows(file, _AnyRow), None) if _has_rows(file) else None
+            if row and row.pred_text is not None and row.hypothesis is None:
+                raise DataError(
+                    f"{file}: rename `pred_text` to `hypothesis`, `text` to `reference`"
+                )
             if row and (row.hypothesis is not None or row.reference is not None):
                 pairs.append(file)
             elif row and row.turns is not None:
@@ -140,21 +151,26 @@ def corpus_files(paths: Iterable[Path]) -> list[list[Path]]:
 
 
 def read_rows(path: Path, kind: type[R]) -> Iterator[R]:
-    """The rows of a JSON Lines file, which may be compressed."""
+    """The rows of a JSON Lines file or of a table, which may be compressed."""
     decoder = msgspec.json.Decoder(kind)
-    filled = ((number, line) for number, line in enumerate(_lines(path), 1) if line.strip())
-    for number, line in filled:
+    records = _cells(path) if _suffixes(path) & _TABLES else enumerate(_lines(path), 1)
+    for number, record in records:
         try:
-            row = decoder.decode(line)
+            if not isinstance(record, str):
+                row = msgspec.convert(record, kind)
+            elif record.strip():
+                row = decoder.decode(record)
+            else:
+                continue
         except msgspec.DecodeError as error:
-            raise DataError(f"{path}, line {number}: {error}") from None
+            raise DataError(f"{path}, line {number}: {error}. {_KINDS_OF_ROW}") from None
         row.id = row.id or f"{path.name}:{number}"
         yield row
 
 
 def read_documents(path: Path) -> Iterator[Document]:
-    """The rows of a JSON Lines file, the turns of subtitles, or the paragraphs of plain text."""
-    if _is_json(path):
+    """The rows of a data file, the turns of subtitles, or the paragraphs of plain text."""
+    if _has_rows(path):
         return read_rows(path, Document)
     texts = _turns(path) if _suffixes(path) & {".srt", ".vtt"} else paragraphs(_lines(path))
     # The words alone name a document, so that its split does not hang on the file's layout.
@@ -166,8 +182,27 @@ def speech(text: str) -> list[str]:
     return _TAG.sub(" ", text).split()
 
 
-def _is_json(path: Path) -> bool:
-    return bool({".jsonl", ".json", ".ndjson"} & _suffixes(path))
+def _has_rows(path: Path) -> bool:
+    return bool({".jsonl", ".json", ".ndjson", *_TABLES} & _suffixes(path))
+
+
+def _cells(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """The rows of a table, by the names in its first line."""
+    lines = _lines(path)
+    header = next(lines, "").lower()
+    delimiter = max(",;\t", key=header.count) if ".tsv" not in _suffixes(path) else "\t"
+    # A whole recording may stand in one cell.
+    csv.field_size_limit(MAX_BYTES)
+    reader = csv.reader(chain([header], lines), delimiter=delimiter, strict=True)
+    try:
+        names = [name.strip() for name in next(reader)]
+        for cells in filter(any, reader):
+            if len(cells) != len(names):
+                raise csv.Error(f"{len(cells)} cells under {len(names)} names")
+            row = dict(zip(names, cells, strict=True))
+            yield reader.line_num, {k: v for k, v in row.items() if v or k != "split"}
+    except csv.Error as error:
+        raise DataError(f"{path}, line {reader.line_num}: {error}") from None
 
 
 def _suffixes(path: Path) -> set[str]:

@@ -165,7 +165,7 @@ def _write_card(output: Path, sources: Sources, recipe: Recipe, base: str) -> No
     lines = [
         f"# {model.open_model(output).name}\n",
         f"Trained by misheard {__version__} from {origin}, with seed {recipe.seed}, on:\n",
-        *(f"- {file.parent.name}/{file.name}" for file in files),
+        *(f"- {Path(file.parent.name, file.name).as_posix()}" for file in files),
         "\nThe licences and limits of that model apply to this one, and so do the data's licences.",
         "`misheard evaluate DATA --model FOLDER` measures it.\n",
     ]

@@ -8,6 +8,7 @@ import typer
 from misheard.cli.console import progress
 from misheard.errors import MisheardError
 from misheard.extras import require
+from misheard.text.display import counted
 
 app = typer.Typer()
 
@@ -20,8 +21,8 @@ def train(
         list[Path],
         typer.Argument(
             metavar="DATA...",
-            help="Files or folders: plain text, or JSON Lines with `text`, with `turns`, or with "
-            "`hypothesis` and `reference`.",
+            help="Files or folders: plain text, or JSON Lines or CSV with `text`, with `turns`, or "
+            "with `hypothesis` and `reference`.",
         ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
@@ -78,5 +79,8 @@ def train(
     start = str(model or (FAST if fast else DEFAULT))
     taught_by = str(teacher) if teacher else None
     recipe = Recipe(start, pretrained, layers, vocabulary, taught_by, rate, seed)
+    kinds = zip(sources, ("clean text", "corrections", "dialogue"), strict=True)
+    read = (f"{counted(len(files), 'file')} of {kind}" for files, kind in kinds if files)
+    typer.echo(f"Learning from {', '.join(read) or 'no files'}.")
     train(sources, output, recipe, Budget(steps, minutes), progress)
-    typer.echo(f"Wrote {output}. Compare it with `misheard evaluate DATA --model DIR`.")
+    typer.echo(f"Wrote {output}. Compare it with `misheard evaluate DATA --model {output}`.")
