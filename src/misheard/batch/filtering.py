@@ -59,7 +59,7 @@ def filter_corpus(
     cutoff = Cutoff(max_wer, best)
     sources = open_manifests(paths, field)
     outputs = Outputs(Path(output), *(None if p is None else Path(p) for p in (dropped, bad)))
-    outputs.check(paths, sources[0])
+    outputs.check([file for source in sources for file in source.files()], sources[0])
     scorer = Scorer.choose(None if model is None else Path(model), fast)
     chunks = partial(read_chunks, sources, rescore=rescore)
     versions = _versions(paths)

@@ -63,6 +63,10 @@ class Manifest(ABC):
                 "filter them in separate runs"
             )
 
+    def files(self) -> Sequence[Path]:
+        """Every file that the rows are read from."""
+        return (self.path,)
+
     def companions(self, path: Path) -> Sequence[Path]:
         """The files that go with a manifest of this kind at `path`."""
         return ()

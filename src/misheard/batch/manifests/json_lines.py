@@ -80,7 +80,8 @@ def parse(line: str) -> Record:
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:
-        raise BadRowError(f"not JSON: {error.msg} (column {error.pos + 1})") from None
+        problem = error.msg.removesuffix(" at")
+        raise BadRowError(f"not JSON: {problem} (column {error.pos + 1})") from None
     except (ValueError, RecursionError):
         raise BadRowError("nested too deeply, or holds too long a number") from None
     if not isinstance(record, dict):

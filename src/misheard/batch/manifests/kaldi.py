@@ -19,9 +19,7 @@ class KaldiText(Manifest):
         self.path = path
 
     def rows(self, *, to_write: bool = False) -> Iterator[Row]:
-        scores = _Table(*self.companions(self.path))
-        durations = _Table(self.path.with_name("utt2dur"))
-        segments = _Table(self.path.with_name("segments"))
+        durations, segments, scores = map(_Table, self.files()[1:])
         for row in read_lines(self.path):
             if row.problem is None:
                 key, row.text = _split(row.data)
@@ -41,6 +39,10 @@ class KaldiText(Manifest):
                     write_score(f"{_split(row.data)[0]} {score}")
 
             yield write
+
+    def files(self) -> Sequence[Path]:
+        tables = map(self.path.with_name, ("utt2dur", "segments"))
+        return self.path, *tables, *self.companions(self.path)
 
     def companions(self, path: Path) -> Sequence[Path]:
         is_device = path.exists() and not path.is_file()
