@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from misheard.cli.console import progress
-from misheard.cli.options import Jobs
+from misheard.cli.options import Fast, Jobs
 
 app = typer.Typer()
 
@@ -31,6 +31,7 @@ def evaluate(
     samples: Annotated[
         int, typer.Option(min=1, help="The most samples to use, or rows of each file of pairs.")
     ] = 20_000,
+    fast: Fast = False,
     jobs: Jobs = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON in place of each table.")
@@ -39,10 +40,14 @@ def evaluate(
     """Measure how well a model finds errors, in made-up samples or in real recogniser output."""
     import msgspec
 
+    from misheard.tagger.model import FAST
     from misheard.training.evaluation.comparison import Comparison
-    from misheard.training.evaluation.judges import load_judge
+    from misheard.training.evaluation.judges import is_small, load_judge
 
-    judges = {"Shipped model": load_judge(None, jobs)}
+    if fast or (model is not None and is_small(model)):
+        judges = {"Shipped model, --fast": load_judge(FAST, jobs)}
+    else:
+        judges = {"Shipped model": load_judge(None, jobs)}
     if model is not None:
         judges[str(model)] = load_judge(model, jobs)
     for number, section in enumerate(Comparison(judges, split, samples, progress).run(data)):

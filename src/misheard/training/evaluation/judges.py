@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from misheard.checker import Checker
 from misheard.extras import require
 from misheard.tagger.heads import SENTENCE_LABELS
+from misheard.tagger.model import FAST, open_model
 from misheard.training.paper.presets import PRESETS, RECORD
 from misheard.training.watching import Advance
 from misheard.transcript import Transcript
@@ -60,3 +61,8 @@ def load_judge(model: Path | None, threads: int | None = None) -> Judge:
     if model is not None and (model / RECORD).exists():
         return PresetJudge(model)
     return CheckerJudge(Checker(model, threads=threads))
+
+
+def is_small(model: Path) -> bool:
+    """Whether the model grew from the shipped small one, which is then its fair baseline."""
+    return not (model / RECORD).exists() and open_model(model).base == open_model(FAST).base
