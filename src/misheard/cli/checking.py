@@ -1,9 +1,12 @@
 """One run of `misheard check`: its files in turn, their problems, and the exit status."""
 
+import codecs
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
+from typing import cast
 
 from misheard import formats
 from misheard.checker import Checker
@@ -54,8 +57,7 @@ class CheckRun:
                 yield report
 
     def _live(self) -> Iterator[Report]:
-        lines = iter(lambda: sys.stdin.buffer.readline(_MAX_LIVE_LINE_BYTES), b"")
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(_live_lines(), 1):
             try:
                 text = formats.decode(line, f"{_STANDARD_INPUT_NAME}:{number}")
                 transcript = formats.from_text(
@@ -115,6 +117,15 @@ class CheckRun:
         complain(str(error))
         self.failures.append(str(error))
         self.status = FAILED
+
+
+def _live_lines() -> Iterator[bytes]:
+    stream = cast(BufferedReader, sys.stdin.buffer)
+    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # In UTF-16 the byte of a line feed is only half of a character.
+        text = TextIOWrapper(stream, "utf-16", "replace")
+        return iter(lambda: text.readline(_MAX_LIVE_LINE_BYTES).encode(), b"")
+    return iter(lambda: stream.readline(_MAX_LIVE_LINE_BYTES), b"")
 
 
 def _size(file: Path) -> int:
