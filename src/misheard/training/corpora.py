@@ -190,13 +190,15 @@ def _cells(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows of a table, by the names in its first line."""
     lines = _lines(path)
     header = next(lines, "").lower()
-    delimiter = max(",;\t", key=header.count) if ".tsv" not in _suffixes(path) else "\t"
+    delimiter = "\t" if ".tsv" in _suffixes(path) else max(",;\t", key=header.count)
     # A whole recording may stand in one cell.
     csv.field_size_limit(MAX_BYTES)
-    reader = csv.reader(chain([header], lines), delimiter=delimiter, strict=True)
+    reader = csv.reader(
+        chain([header], lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     try:
         names = [name.strip() for name in next(reader)]
-        for cells in filter(any, reader):
+        for cells in (cells for cells in reader if "".join(cells).strip()):
             if len(cells) != len(names):
                 raise csv.Error(f"{len(cells)} cells under {len(names)} names")
             row = dict(zip(names, cells, strict=True))
