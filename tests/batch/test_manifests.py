@@ -159,6 +159,8 @@ def test_kaldi_keeps_scores_and_durations_in_tables(sift, model, name, table):
     sift(["kept", "rest"], "unsorted", max_wer=0.5)
     assert sift("unsorted", "again").reused == 3
     assert model.seen == ["ALL  FINE", "SO WRONG", "FINE"]
+    with pytest.raises(MisheardError, match="also an input"):
+        sift("text", "kept", dropped=name)
 
 
 @pytest.mark.parametrize(

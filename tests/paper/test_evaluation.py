@@ -11,6 +11,7 @@ from sklearn.metrics import average_precision_score, precision_recall_fscore_sup
 
 from misheard.errors import DataError
 from misheard.report import Finding, Kind, Report
+from misheard.tagger.model import FAST
 from misheard.training.corpora import Pair, TimedWord
 from misheard.training.evaluation import metrics, pairs, sentences
 from misheard.training.evaluation.comparison import Comparison
@@ -170,3 +171,11 @@ def test_the_command_needs_no_pytorch(dataset, tmp_path):
     made, real = (json.loads(line)["figures"]["Shipped model"] for line in done.stdout.splitlines())
     assert made["Five-way accuracy"]["count"] == 11
     assert (real["Wrong words"]["value"], real["Wrong words"]["count"]) == (0.2, 5)
+
+
+def test_a_small_model_is_compared_with_the_small_one(run, tmp_path):
+    row = {"hypothesis": "she has a coal today", "reference": "she has a cold today"}
+    file = write_rows(tmp_path / "pairs.jsonl", row)
+    done = run("evaluate", file, "--split", "all", "--model", FAST, "--json")
+    shipped, own = json.loads(done.stdout)["figures"].values()
+    assert shipped == own
