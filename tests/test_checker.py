@@ -95,7 +95,7 @@ def test_each_line_is_judged_alone(checker):
 
 
 def test_the_lean_estimate_is_the_reports(checker):
-    texts = ["we will switch you to la sautine", "", "go on and " * 12]
+    texts = ["we will switch you to la sautine", "", "go on and " * 12, "I [noise] said"]
     assert list(checker.estimate_wer(texts)) == [checker.check(t).estimated_wer for t in texts]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,17 +14,22 @@ from misheard.errors import LanguageError, MisheardError
 from misheard.evidence.calibration import Calibration
 from misheard.evidence.fusion import Fusion
 from misheard.evidence.glossary import Glossary
+from misheard.evidence.glossary_file import read_terms
 from misheard.evidence.passage import Passage, Unread
 from misheard.findings.assessment import Assessment
 from misheard.findings.joining import join_reports
 from misheard.findings.selection import Selection
+from misheard.formats.tags import spoken_part
 from misheard.report import Report
 from misheard.tagger.model import DEFAULT, FAST
 from misheard.tagger.runtime import OnWords, Tagger
 from misheard.text.language import is_foreign
 from misheard.transcript import Transcript
 
+T = TypeVar("T")
 FilePath = str | os.PathLike[str]
+
+_ROWS_IN_A_STACK = 1000
 
 
 @dataclass(slots=True)
@@ -94,7 +100,8 @@ class Checker:
         job = self._job(_as_transcript(transcript, sentences), sentences)
         if job.error or len(job.parts) > 1:
             return next(self._reports([job], sentences, on_words, None))
-        return self._report(self._read(job.parts[0], on_words), sentences)
+        passage = self._read(job.parts[0], on_words)
+        return self._report(Assessment(passage, self._fusion.weigh([passage])[0]), sentences)
 
     def check_with(
         self,
@@ -112,7 +119,7 @@ class Checker:
             None if against is None else self._read(Unread.of(_as_transcript(against)), on_words)
         )
         passage = self._read(job.parts[0], on_words)
-        assessment = Assessment(passage, self._fusion.weigh(passage, other))
+        assessment = Assessment(passage, self._fusion.weigh([passage], other)[0])
         calibration = self._fusion.calibration
         return [assessment.report(calibration, each, self.model, False) for each in selections]
 
@@ -135,10 +142,9 @@ class Checker:
     def estimate_wer(self, texts: Iterable[str]) -> Iterator[float]:
         """The estimated word error rate of each utterance, in any language, without a report."""
         _refuse_one_text(texts)
-        parts = (Unread.of(Transcript.from_lines(text)) for text in texts)
-        for part, tags in self._tagger.tag_all((part, part.forms) for part in parts):
-            passage = part.read(tags)
-            yield Assessment(passage, self._fusion.weigh(passage)).estimated_wer
+        parts = ((None, Unread.of(_as_utterance(text))) for text in texts)
+        for _, assessment in self._assess(parts, None):
+            yield assessment.estimated_wer
 
     def _job(self, transcript: Transcript, sentences: bool) -> _Job:
         pieces = (
@@ -159,22 +165,30 @@ class Checker:
         on_words: OnWords | None,
         on_error: Callable[[MisheardError], object] | None,
     ) -> Iterator[Report]:
-        texts = (((job, part), part.forms) for job in jobs for part in job.parts)
-        for (job, part), tags in self._tagger.tag_all(texts, on_words):
+        parts = ((job, part) for job in jobs for part in job.parts)
+        for job, assessment in self._assess(parts, on_words):
             if job.error and not on_error:
                 raise job.error
             if job.error and on_error:
                 on_error(job.error)
                 continue
-            job.reports.append(self._report(part.read(tags), sentences))
+            job.reports.append(self._report(assessment, sentences))
             if len(job.reports) == len(job.parts):
                 yield join_reports(job.transcript, job.reports, self._selection)
+
+    def _assess(
+        self, parts: Iterable[tuple[T, Unread]], on_words: OnWords | None
+    ) -> Iterator[tuple[T, Assessment]]:
+        """Assess each part, in order. The first of each pair is passed through."""
+        tagged = self._tagger.tag_all(((pair, pair[1].forms) for pair in parts), on_words)
+        for owners, passages in _stacks((owner, part.read(tags)) for (owner, part), tags in tagged):
+            assessments = map(Assessment, passages, self._fusion.weigh(passages))
+            yield from zip(owners, assessments, strict=True)
 
     def _read(self, part: Unread, on_words: OnWords | None) -> Passage:
         return part.read(self._tagger.tag(part.forms, on_words))
 
-    def _report(self, passage: Passage, alone: bool) -> Report:
-        assessment = Assessment(passage, self._fusion.weigh(passage))
+    def _report(self, assessment: Assessment, alone: bool) -> Report:
         return assessment.report(self._fusion.calibration, self._selection, self.model, alone)
 
 
@@ -189,6 +203,19 @@ def default_checker() -> Checker:
     return Checker()
 
 
+def _stacks(pairs: Iterable[tuple[T, Passage]]) -> Iterator[tuple[list[T], list[Passage]]]:
+    owners, passages, rows = [], [], 0
+    for owner, passage in pairs:
+        owners.append(owner)
+        passages.append(passage)
+        rows += passage.rows
+        if rows >= _ROWS_IN_A_STACK:
+            yield owners, passages
+            owners, passages, rows = [], [], 0
+    if passages:
+        yield owners, passages
+
+
 def _as_transcript(given: object, sentences: bool = False) -> Transcript:
     if isinstance(given, Transcript):
         return given
@@ -199,6 +226,12 @@ def _as_transcript(given: object, sentences: bool = False) -> Transcript:
     return formats.from_object(given)
 
 
+def _as_utterance(text: object) -> Transcript:
+    if not isinstance(text, str):
+        raise MisheardError(f"an utterance must be a string, not {type(text).__name__}")
+    return Transcript.from_lines(spoken_part(text))
+
+
 def _refuse_one_text(many: Iterable[object]) -> None:
     if isinstance(many, str):
         raise MisheardError("give a list of texts: a single one would be taken letter by letter")
@@ -207,4 +240,4 @@ def _refuse_one_text(many: Iterable[object]) -> None:
 def _glossary(given: FilePath | Iterable[str] | None) -> Glossary | None:
     if given is None:
         return None
-    return Glossary.read(given) if isinstance(given, str | os.PathLike) else Glossary(given)
+    return Glossary(read_terms(given) if isinstance(given, str | os.PathLike) else given)

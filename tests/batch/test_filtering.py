@@ -8,6 +8,7 @@ from misheard.batch import chunks, filter_corpus
 from misheard.batch.checkpoint import open_checkpoint
 from misheard.batch.cutoff import Cutoff
 from misheard.errors import MisheardError
+from misheard.formats.tags import spoken_part
 
 
 def utterances(count):
@@ -71,7 +72,7 @@ def test_an_empty_utterance_is_never_kept(sift, write_rows, read_rows, text, lim
 
 
 def test_sound_tags_are_not_judged_as_words():
-    assert chunks.speech("[noise] so <unk> is 5 < 6 <sil>").split() == "so <unk> is 5 < 6".split()
+    assert spoken_part("[noise] so <unk> is 5 < 6 <sil>").split() == "so <unk> is 5 < 6".split()
 
 
 def test_a_new_threshold_needs_no_scoring(sift, model, corpus, read_rows):

@@ -58,6 +58,22 @@ def test_standard_input_without_findings(run):
     assert done.stdout.startswith("<stdin>: no findings in 6 words")
 
 
+def test_live_lines_may_be_utf16():
+    command = [sys.executable, "-m", "misheard", "check", "--fast", "--sentences"]
+    lines = "Thank you.\r\nIt is a café.\r\n".encode("utf-16")
+    done = subprocess.run([*command, "--format", "jsonl", "-"], input=lines, capture_output=True)
+    reports = map(json.loads, done.stdout.splitlines())
+    assert [report["words"][-1]["text"] for report in reports] == ["you.", "café."]
+
+
+def test_glossaries_add_up(run, tmp_path):
+    (tmp_path / "a").write_text("metformin")
+    (tmp_path / "b").write_text("ramipril")
+    options = "--fast", "--critical", "--format", "jsonl", "--glossary", "a", "--glossary", "b"
+    done = run("check", *options, "-", input="She takes metformin and ramipril.", cwd=tmp_path)
+    assert [found["words"] for found in json.loads(done.stdout)["findings"]] == [[2, 3], [4, 5]]
+
+
 def test_each_live_line_is_answered_before_the_next_arrives():
     command = [sys.executable, "-m", "misheard", "check", "--sentences", "--format", "jsonl", "-"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 import misheard
 from misheard import Checker, MisheardError, Segment, Transcript
 from misheard.evidence.glossary import Glossary
+from misheard.evidence.glossary_file import read_terms
+from misheard.findings.selection import Selection
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 VISIT = misheard.read(EXAMPLES / "visit.srt")
@@ -55,6 +57,9 @@ def test_a_second_transcript_gives_the_other_reading(checker):
     ("other", "reading"),
     [
         ("Take 2.5 mg if you are feeling sick.", "2.5"),
+        ("Take .25 mg if you are feeling sick.", ".25"),
+        ("Take 2-5 mg if you are feeling sick.", "2-5"),
+        ("Take 25 mm if you are feeling sick.", "mm"),
         ("Take 25 mg if you are not feeling sick.", "not"),
     ],
 )
@@ -81,6 +86,21 @@ def test_a_glossary_clears_its_terms_and_finds_their_near_misses():
     assert not any("anacle" in words or "chest" in words for words in found)
 
 
+def test_a_glossary_may_be_a_table_with_notes(tmp_path):
+    note = "given " * 20
+    (tmp_path / "terms.md").write_text(f"| metformin/Glucophage | {note} |\nmg/dL\n")
+    assert read_terms(tmp_path / "terms.md") == ["metformin", "Glucophage", "mg/dL"]
+    (tmp_path / "prose.txt").write_text(f"metformin\n{note}")
+    with pytest.raises(MisheardError, match="line 2"):
+        read_terms(tmp_path / "prose.txt")
+
+
+def test_initials_in_a_glossary_are_not_the_word_that_they_spell():
+    checker = Checker(fast=True, glossary=["US"], selection=Selection(critical=True))
+    report = checker.check("They sent us to the US.")
+    assert [found.words for found in report.findings if found.kind == "critical"] == [(5, 6)]
+
+
 def test_a_term_in_pieces_is_found_unless_they_are_common_words():
     checker = Checker(glossary=["lisinopril", "Workday"])
     report = checker.check("She takes lisino pril at the start of each work day.")
@@ -92,5 +112,5 @@ def test_a_glossary_as_people_save_it(tmp_path, encoding):
     text = "# drugs\r\n1. Ménière’s disease - an ear\r\n\r\nco-amoxiclav, losartan (x);\r\n"
     (tmp_path / "terms.txt").write_bytes(text.encode(encoding))
     keys = "drugs ménière's disease and co amoxiclav or losartans".split()
-    found = Glossary.read(tmp_path / "terms.txt").occurrences(keys)
+    found = Glossary(read_terms(tmp_path / "terms.txt")).occurrences(keys)
     assert [match[:2] for match in found] == [(1, 3), (4, 6), (7, 8)]

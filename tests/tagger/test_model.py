@@ -5,7 +5,7 @@ import pytest
 
 from misheard import Checker
 from misheard.errors import ModelError
-from misheard.tagger.model import DEFAULT, FAST
+from misheard.tagger.model import DEFAULT, FAST, FORMAT
 
 
 @pytest.fixture
@@ -27,9 +27,10 @@ def test_a_truncated_file_is_named(copy, name):
         Checker(copy)
 
 
-def test_a_later_format_is_refused(copy):
-    (copy / "manifest.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(ModelError, match="newer release"):
+@pytest.mark.parametrize(("step", "remedy"), [(1, "newer release"), (-1, "trained again")])
+def test_another_format_is_refused(copy, step, remedy):
+    (copy / "manifest.json").write_text(json.dumps({"format": FORMAT + step}))
+    with pytest.raises(ModelError, match=remedy):
         Checker(copy)
 
 

@@ -13,9 +13,9 @@ token_counts = st.lists(st.lists(st.integers(1, 12), min_size=20), max_size=20).
 )
 
 
-@given(token_counts)
-def test_windows_fit_overlap_and_cover(counts):
-    spans = window_spans(counts)
+@given(token_counts, st.integers(1, 12))
+def test_windows_fit_overlap_and_cover(counts, layers):
+    spans = window_spans(counts, layers)
     assert (spans[0][0], spans[-1][1]) == (0, len(counts))
     assert all(sum(counts[first:end]) + 2 <= WINDOW_TOKENS for first, end in spans)
     assert all(a[0] < b[0] < a[1] < b[1] for a, b in pairwise(spans))
@@ -24,7 +24,7 @@ def test_windows_fit_overlap_and_cover(counts):
 @given(token_counts)
 def test_windows_that_agree_blend_to_what_they_say(counts):
     truth = np.arange(len(counts) + 1, dtype=np.float32)[:, None]
-    spans = window_spans(counts)
+    spans = window_spans(counts, 8)
     blended = blend(spans, [truth[first : end + 1] for first, end in spans])
     np.testing.assert_allclose(blended, truth, rtol=1e-5)
 

@@ -25,7 +25,7 @@ def corrections(tmp_path):
 
 def record(stored, text, index):
     """The word's shares wrong (alone, after, before), and how often each phrase was seen."""
-    features = np.exp(History(stored).features(text.split())[:, index])
+    features = np.exp(History(stored).features([*text.split(), ""])[:, index])
     return features[:3], features[3:] - 1
 
 

@@ -1,22 +1,16 @@
 """Cut manifests into the pieces of work that are scored, saved and resumed as one."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from misheard.batch.manifests.base import Manifest, Row
-from misheard.formats import tags
-from misheard.formats.layout import TAG
-from misheard.text.words import bare, pause_mask
+from misheard.formats.tags import spoken_part
 
 # About 3,000 words: enough to batch well, and a few seconds of one core to lose. The cuts depend
 # on the input alone, so that scores are the same however many workers there are.
 CHUNK_CHARACTERS = 16_000
 CHUNK_ROWS = 512
 DECIMALS = 4
-
-_UNKNOWN_WORD = re.compile(r"<unk>|\[unk\]", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -48,7 +42,8 @@ def read_chunks(
     for manifest, size in zip(manifests, sizes, strict=True):
         chunk, characters = Chunk(manifest), 0
         for row in manifest.rows(to_write=to_write):
-            if row.problem is None and (text := speech(row.text)):
+            # The model finds no fault in an empty utterance, which would make it the best of all.
+            if row.problem is None and (text := spoken_part(row.text)):
                 score = chunk.known[len(chunk.rows)] = None if rescore else row.score
                 if score is None:
                     chunk.texts.append(text)
@@ -61,18 +56,3 @@ def read_chunks(
         if chunk.rows:
             yield chunk
         before += size
-
-
-def speech(text: str) -> str:
-    """The text without notes such as [noise]; empty if it has only those, pauses and punctuation.
-
-    The model finds no fault in such an utterance, which would make it the best of all. A word
-    that the recogniser did not know is a sure error, so its tag stays.
-    """
-    parts = [tags.speech(part).replace(TAG, " ") for part in _UNKNOWN_WORD.split(text)]
-    return "<unk>".join(parts) if any(map(_is_spoken, " ".join(parts).split())) else ""
-
-
-@lru_cache(maxsize=1 << 12)
-def _is_spoken(word: str) -> bool:
-    return bool(bare(word)) and not pause_mask([word])[0]

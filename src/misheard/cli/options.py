@@ -32,7 +32,7 @@ Against = Annotated[
     typer.Option("--against", metavar="FILE", help="A second transcript of the same audio."),
 ]
 Glossary = Annotated[
-    Path | None,
+    list[Path] | None,
     typer.Option("--glossary", metavar="FILE", help="Your names and terms, one a line."),
 ]
 Sensitivity = Annotated[
@@ -61,6 +61,13 @@ LanguageModel = Annotated[
     Path | None,
     typer.Option("--lm", metavar="FILE", help="An n-gram model of your field, ours or ARPA."),
 ]
+
+
+def terms(glossaries: list[Path] | None) -> list[str] | None:
+    """The terms of all the glossaries, if any is given."""
+    from misheard.evidence.glossary_file import read_terms
+
+    return [term for path in glossaries for term in read_terms(path)] if glossaries else None
 
 
 def kinds(given: list[str] | None) -> list[str]:

@@ -42,7 +42,7 @@ class Adjuster(msgspec.Struct, dict=True):
 class Thresholds(msgspec.Struct, frozen=True):
     """The score from which a finding is listed by default."""
 
-    words: float = 0.75
+    words: float = 0.72
     boundary: float = 0.85
     speaker: float = 0.85
 
@@ -51,11 +51,13 @@ class Calibration(msgspec.Struct, dict=True):
     """An adjuster for each kind of evidence, and a bias for each of the sentence head's labels.
 
     `short_sentence_bias` favours "complete" for a few words, as most short utterances are.
+    `level` is added to the final logits of every kind of error.
     """
 
     adjusters: dict[str, Adjuster] = {}
     sentence_bias: tuple[float, float, float, float, float] = (0, 0, 0, 0, 0)
     short_sentence_bias: float = 0
+    level: float = 0
     thresholds: Thresholds = Thresholds()
     stored_history: bytes = b""
 

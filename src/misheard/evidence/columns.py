@@ -1,11 +1,13 @@
 """Arithmetic on columns that have a row for each word and one for the end."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float32]
+N = TypeVar("N", bound=np.generic)
 
 
 def sigmoid(logits: ArrayLike) -> Floats:
@@ -31,7 +33,7 @@ def column(values: Iterable[float]) -> Floats:
     return np.array([*values, 0], np.float32)
 
 
-def shifted(values: Floats, by: int, outside: float = 0.0) -> Floats:
+def shifted(values: NDArray[N], by: int, outside: float = 0.0) -> NDArray[N]:
     """The value `by` rows later."""
     moved = np.empty(values.shape, values.dtype)
     if by > 0:
@@ -46,18 +48,6 @@ def around(values: Floats, outside: float = 0.0) -> list[Floats]:
     return [shifted(values, -1, outside), values, shifted(values, 1, outside)]
 
 
-def local_mean(values: Floats, reach: int) -> Floats | float:
-    """The mean of the values within `reach` rows."""
-    if len(values) <= reach + 1:
-        return float(values.sum()) / len(values)
-    totals = np.zeros(len(values) + 1)
-    values.cumsum(dtype=np.float64, out=totals[1:])
-    first = np.maximum(np.arange(-reach, len(values) - reach), 0)
-    end = len(values) - first[::-1]
-    means: Floats = ((totals[end] - totals[first]) / (end - first)).astype(np.float32)
-    return means
-
-
 def correlation(first: Floats, second: Floats) -> float:
     """Pearson's coefficient, or 0 if either side is constant."""
     if len(first) < 2 or np.ptp(first) < 1e-4 or np.ptp(second) < 1e-4:
@@ -65,7 +55,7 @@ def correlation(first: Floats, second: Floats) -> float:
     return float(np.corrcoef(first, second)[0, 1])
 
 
-def table(rows: int, columns: Iterable[Floats | float]) -> Floats:
+def table(rows: int, columns: Iterable[ArrayLike]) -> Floats:
     """Columns side by side. A single number fills its column."""
     columns = list(columns)
     filled = np.empty((len(columns), rows), np.float32)

@@ -1,15 +1,18 @@
 """The rest of the document: its quality and style, and how it spells the same word elsewhere."""
 
 from collections import Counter
-from itertools import pairwise
-from math import log, log1p
+from collections.abc import Sequence
+from itertools import count
+from math import log1p
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from rapidfuzz.distance import Indel
 
-from misheard.evidence.columns import Floats, column, local_mean, shifted, sigmoid, table
+from misheard.evidence.columns import Floats, shifted, sigmoid, table
 from misheard.evidence.history import History
-from misheard.evidence.passage import Odds, Passage, nearby_odds
+from misheard.evidence.passage import Odds, Passage, first_odds, nearby_odds
+from misheard.evidence.stack import Stack
 from misheard.tagger.heads import Head
 from misheard.text.sound import skeleton, sound_key
 from misheard.text.words import is_number
@@ -19,74 +22,107 @@ _MIN_SPELT_ALIKE = 0.7
 _RIVALS_TRIED = 5
 
 
-def features(passage: Passage, odds: Floats, history: History) -> Floats:
-    heads = passage.tags.words
-    wrong = odds[:, Odds.WRONG]
-    risks = sigmoid(wrong)
-    chances = sigmoid(heads).sum(0) / passage.rows
-    stops = column(passage.ends)
-    capitals = column(form[0].isupper() for form in passage.forms)
-    commas = column(form[-1] == "," for form in passage.forms)
-    is_word = column([1] * len(passage.forms))
-    return table(
-        passage.rows,
+def odds_and_features(
+    passages: Sequence[Passage], stack: Stack, history: History
+) -> tuple[Floats, Floats]:
+    """The network's odds on a stack of passages, and the features that adjust them."""
+    heads = np.concatenate([passage.tags.words for passage in passages])
+    odds = first_odds(stack, heads)
+    keys = [key for passage in passages for key in (*passage.keys, "")]
+    forms = [form for passage in passages for form in (*passage.forms, "")]
+    stops, capitals, commas, numbers, tokens = np.array(
         [
-            *nearby_odds(odds),
-            shifted(wrong, -2, -6.0),
-            shifted(wrong, 2, -6.0),
+            [ends for passage in passages for ends in (*passage.ends, False)],
+            [form[:1].isupper() for form in forms],
+            [form[-1:] == "," for form in forms],
+            list(map(is_number, keys)),
+            [count for passage in passages for count in (*passage.tags.token_counts, 0)],
+        ],
+        np.float32,
+    )
+    wrong, is_word = odds[:, Odds.WRONG], stack.is_word.astype(np.float32)
+    spellings = _numbered(passages)
+    repeats = (spellings == shifted(spellings, 1, -1)).astype(np.float32)
+    doubts = sigmoid(heads[:, [Head.MISSING, Head.REPEATED, Head.ABANDONED, Head.TURN_START]])
+    style = np.array([stops, capitals, commas, repeats]).T
+    return odds, table(
+        stack.rows,
+        [
+            *nearby_odds(odds, stack.shifted),
+            stack.shifted(wrong, -2, -6.0),
+            stack.shifted(wrong, 2, -6.0),
             *heads.T[[Head.SWAPPED, Head.REPEATED, Head.ABANDONED, Head.DROPPED, Head.TURN_START]],
-            *shifted(heads[:, [Head.REPEATED, Head.SENTENCE_START, Head.TURN_START]], 1).T,
-            *(np.log(local_mean(risks, reach) + 1e-3) for reach in (6, 40, 1000)),
-            *np.log(chances[[Head.MISSING, Head.REPEATED, Head.ABANDONED, Head.TURN_START]] + 1e-3),
-            log(min(passage.rows, 1000)),
-            *(float(style.any()) for style in (stops, capitals, commas)),
+            *stack.shifted(heads[:, [Head.REPEATED, Head.SENTENCE_START, Head.TURN_START]], 1).T,
+            *np.log(stack.local_means(sigmoid(wrong), (6, 40, 1000)) + 1e-3),
+            *stack.spread(_overall(stack, stack.totals(doubts), stack.totals(style))).T,
             is_word,
-            shifted(is_word, -1),
-            shifted(is_word, 1),
+            stack.shifted(is_word, -1),
+            stack.shifted(is_word, 1),
             stops,
-            shifted(stops, -1),
-            shifted(commas, -1),
+            stack.shifted(stops, -1),
+            stack.shifted(commas, -1),
             capitals,
-            np.log1p(column(passage.tags.token_counts)),
-            column(map(is_number, passage.keys)),
-            *_recurrence(passage, wrong),
-            *_style(passage),
-            *history.features(passage.keys),
+            np.log1p(tokens),
+            numbers,
+            *_recurrence(spellings, wrong),
+            _rivalry(passages),
+            *history.features(keys),
         ],
     )
 
 
-def _style(passage: Passage) -> list[float]:
-    """How often words repeat and sentences end. A recogniser that tidies speech loses words."""
-    words, repeats = len(passage.keys), sum(a == b for a, b in pairwise(passage.keys))
+def _overall(stack: Stack, doubts: Floats, style: Floats) -> Floats:
+    """A row for each passage. A recogniser that tidies away repeats and run-ons loses words."""
+    rows = stack.sizes.astype(np.float32)
+    stops, _, _, repeats = style.T
     # The small counts that are added keep a short text near the usual rates.
-    return [
-        log((repeats + 0.5) / (words + 60) + 0.001),
-        log((sum(passage.ends) + 1) / (words + 15) + 0.01),
+    rates = [
+        *(doubts.T / rows + 1e-3),
+        np.minimum(rows, 1000),
+        (repeats + 0.5) / (rows + 59) + 0.001,
+        (stops + 1) / (rows + 14) + 0.01,
     ]
+    return np.concatenate([np.log(rates).T, style[:, :3] > 0], axis=1)
 
 
-def _recurrence(passage: Passage, wrong: Floats) -> list[Floats]:
-    keys = passage.keys
-    counts = Counter(keys)
-    pairs = Counter(pairwise(keys))
-    totals = dict.fromkeys(counts, 0.0)
-    for key, logit in zip(keys, wrong.tolist(), strict=False):
-        totals[key] += logit
-    others = column(counts[key] - 1 for key in keys)
-    elsewhere = (column(totals[key] for key in keys) - wrong * (others + 1)) / (others + 1)
-    paired = np.log(np.array([1, *(pairs[pair] for pair in pairwise(keys)), 1], np.float32))
-    rivals = rival_spellings(passage)
-    rivalry = column(log1p(counts[rivals[key]]) if key in rivals else 0 for key in keys)
-    return [np.log1p(others), elsewhere, paired, shifted(paired, 1), rivalry]
+def _numbered(passages: Sequence[Passage]) -> NDArray[np.intp]:
+    """For each row, the first row of its passage that has the same word."""
+    numbers: list[int] = []
+    for passage in passages:
+        firsts: dict[str, int] = {}
+        numbers += map(firsts.setdefault, [*passage.keys, ""], count(len(numbers)))
+    return np.array(numbers)
+
+
+def _recurrence(spellings: NDArray[np.intp], wrong: Floats) -> list[ArrayLike]:
+    """How often each word and pair comes in its passage, and how the word fares elsewhere."""
+    counts = np.bincount(spellings)[spellings]
+    elsewhere = np.bincount(spellings, wrong)[spellings] / counts - wrong
+    pairs = shifted(spellings, -1, -1) * len(spellings) + spellings
+    ordered = np.sort(pairs)
+    paired = np.log(ordered.searchsorted(pairs, "right") - ordered.searchsorted(pairs))
+    return [np.log(counts), elsewhere, paired, shifted(paired, 1)]
+
+
+def _rivalry(passages: Sequence[Passage]) -> list[float]:
+    """How often each word's rival spelling comes in its passage."""
+    rivalry: list[float] = []
+    for passage in passages:
+        if rivals := rival_spellings(passage):
+            counts = Counter(passage.keys)
+            rivalry += [log1p(counts[rivals.get(key, "")]) for key in (*passage.keys, "")]
+        else:
+            rivalry += [0.0] * passage.rows
+    return rivalry
 
 
 def rival_spellings(passage: Passage) -> dict[str, str]:
     """For each rare word, the most frequent other word here that sounds and looks like it."""
-    counts = Counter(key for key in passage.keys if len(key) >= _MIN_LETTERS and key.isalpha())
     rare = {k for k, size in zip(passage.keys, passage.tags.token_counts, strict=True) if size > 1}
-    if rare.isdisjoint(counts):
+    spelt = [key for key in passage.keys if len(key) >= _MIN_LETTERS and key.isalpha()]
+    if rare.isdisjoint(spelt):
         return {}
+    counts = Counter(spelt)
     by_sound: dict[str, list[str]] = {}
     for key, _ in counts.most_common():
         by_sound.setdefault(skeleton(sound_key(key)), []).append(key)

@@ -1,14 +1,19 @@
 """Bring all the evidence on a passage together into one set of calibrated odds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from misheard.errors import MisheardError
 from misheard.evidence import confidence, context, domain, second, terms, timing
 from misheard.evidence.calibration import Calibration
 from misheard.evidence.columns import Floats
 from misheard.evidence.glossary import Glossary, Match
-from misheard.evidence.passage import Passage, first_odds, with_sure_errors
+from misheard.evidence.passage import Odds, Passage, with_sure_errors
+from misheard.evidence.stack import Stack
 from misheard.text.alignment import Alignment, align
 
 if TYPE_CHECKING:
@@ -17,6 +22,7 @@ if TYPE_CHECKING:
 _MIN_WORDS_TO_TELL_APART = 50
 # Unrelated English still lines up at about a fifth of its words.
 _LEAST_SHARE_IN_COMMON = 0.3
+_OF_ERRORS = np.array([column is not Odds.START for column in Odds], np.float32)
 
 
 @dataclass(slots=True)
@@ -36,13 +42,15 @@ class Fusion:
     glossary: Glossary | None = None
     language_model: "Model | None" = None
 
-    def own_odds(self, passage: Passage) -> Floats:
-        """The odds from what the transcript itself holds."""
+    def own_odds(self, passages: Sequence[Passage]) -> list[Floats]:
+        """The odds from what each transcript itself holds."""
+        stack = Stack([passage.rows for passage in passages])
+        first, features = context.odds_and_features(passages, stack, self.calibration.history)
+        odds = stack.split(self.calibration.adjust("context", first, features))
+        return list(map(self._with_recognisers_hints, passages, odds))
+
+    def _with_recognisers_hints(self, passage: Passage, odds: Floats) -> Floats:
         adjust = self.calibration.adjust
-        odds = first_odds(passage)
-        if not passage.forms:
-            return odds
-        odds = adjust("context", odds, context.features(passage, odds, self.calibration.history))
         odds = with_sure_errors(passage, odds)
         if (features := timing.features(passage, odds)) is not None:
             odds = adjust("timing", odds, features)
@@ -50,10 +58,13 @@ class Fusion:
             odds = adjust("confidence", odds, *confidences)
         return odds
 
-    def weigh(self, passage: Passage, other: Passage | None = None) -> Verdicts:
+    def weigh(self, passages: Sequence[Passage], other: Passage | None = None) -> list[Verdicts]:
         """The odds from everything, `other` being a second transcript of the same audio."""
+        return list(map(self._weigh, passages, self.own_odds(passages), repeat(other)))
+
+    def _weigh(self, passage: Passage, odds: Floats, other: Passage | None) -> Verdicts:
         adjust = self.calibration.adjust
-        result = Verdicts(self.own_odds(passage))
+        result = Verdicts(odds)
         if not passage.forms:
             return result
         if self.language_model:
@@ -62,13 +73,14 @@ class Fusion:
         if other:
             result.other, result.alignment = other, _same_audio(passage, other)
             features = second.features(
-                passage, result.odds, other, self.own_odds(other), result.alignment
+                passage, result.odds, other, self.own_odds([other])[0], result.alignment
             )
             result.odds = adjust("second", result.odds, features)
         if self.glossary:
             result.odds, result.terms, result.near_misses = terms.with_terms(
                 passage, result.odds, self.glossary, self.calibration
             )
+        result.odds = result.odds + self.calibration.level * _OF_ERRORS
         return result
 
 

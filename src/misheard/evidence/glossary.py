@@ -1,9 +1,7 @@
 """The user's names and terms, and where a passage has them or something like them."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,22 +12,17 @@ from rapidfuzz.distance import Indel
 from misheard.errors import ReadError
 from misheard.evidence.columns import Floats
 from misheard.evidence.passage import Odds, Passage
-from misheard.formats import decode
 from misheard.text.sound import likeness, sound_key
 from misheard.text.words import bare
 
 MAX_TERMS = 200_000
 MAX_TERM_WORDS = 12
-_MAX_BYTES = 20_000_000
 _MAX_HEARD_WORDS = 4
 _MIN_LETTERS = 4
 _MIN_LIKENESS = 0.7
 _CELLS_AT_ONCE = 1 << 22
 # Words that the text gives no reason at all to doubt are not compared with the terms.
 _LEAST_DOUBT = -4.5
-_SEPARATORS = re.compile(r"[\t;()\[\]{}]|,(?!\d)")
-_LIST_MARK = re.compile(r"^\s*(?:\d+[.)]\s|[•*-])")
-_DEFINITION = re.compile(r"(?::|\s[-–—=])\s.*")
 _INFLECTION = re.compile(r"(?:'?s|es|ed|ing)$")
 
 
@@ -68,22 +61,6 @@ class Glossary:
     def __len__(self) -> int:
         return len(self._terms)
 
-    @classmethod
-    def read(cls, path: str | os.PathLike[str]) -> "Glossary":
-        """Terms on lines of their own, or between commas. Comments and definitions are skipped."""
-        try:
-            with Path(path).open("rb") as file:
-                data = file.read(_MAX_BYTES + 1)
-            if len(data) > _MAX_BYTES:
-                raise ReadError(f"a glossary may have {_MAX_BYTES // 10**6} MB at most")
-            lines = [line for line in decode(data).splitlines() if line.lstrip()[:1] != "#"]
-            entries = (_DEFINITION.sub("", _LIST_MARK.sub("", line)) for line in lines)
-            return cls(term.strip(' "“”') for entry in entries for term in _SEPARATORS.split(entry))
-        except OSError as error:
-            raise ReadError(f"{path}: {error.strerror}") from None
-        except ReadError as error:
-            raise ReadError(f"{path}: {error}") from None
-
     def occurrences(self, keys: list[str]) -> Iterator[Match]:
         """The places where a term is written, the longest first where two begin together."""
         plain = [joined([key]) for key in keys]
@@ -98,7 +75,12 @@ class Glossary:
 
     def look_up(self, passage: Passage, odds: Floats) -> tuple[list[Match], list[Match]]:
         """The terms' occurrences, and the runs of words most like a term, which do not overlap."""
-        known = list(self.occurrences(passage.keys))
+        is_cased = any(form[0].isupper() for form in passage.forms)
+        known = [
+            match
+            for match in self.occurrences(passage.keys)
+            if not (is_cased and _lacks_its_capitals(passage, match))
+        ]
         is_known = np.zeros(passage.rows, bool)
         for match in known:
             is_known[match.first : match.end] = True
@@ -149,6 +131,12 @@ class Glossary:
             )
             for row in np.flatnonzero(scores.max(1)):
                 yield some[row], self._spoken[scores[row].argmax()]
+
+
+def _lacks_its_capitals(passage: Passage, match: Match) -> bool:
+    """Whether initials such as "US" or "MS" are here only a word: "us", "Ms"."""
+    are_initials = len(match.term) < _MIN_LETTERS and match.term.isalpha() and match.term.isupper()
+    return are_initials and sum(map(str.isupper, passage.forms[match.first])) < len(match.term)
 
 
 def _is_part(heard: str, term: str) -> bool:

@@ -38,13 +38,16 @@ class History:
         self.counts[:-1, 1:] *= entries["wrong"] / WHOLE
 
     def features(self, keys: Sequence[str]) -> Floats:
-        """Columns on each word and the end: alone, after the word before, and before the next."""
-        keys = [*keys, ""]
+        """Columns on each word: alone, after the word before, and before the next.
+
+        Each text among `keys` is closed by an empty word, which stands for its end.
+        """
         wanted = phrases(keys)
         places = self.phrases.searchsorted(wanted)
         places[places == self.phrases.searchsorted(wanted, "right")] = -1
         counts = self.counts[places]
         alone, left, right = counts[: len(keys)], counts[len(keys) : -1], counts[len(keys) + 1 :]
+        right = right * np.array(list(map(bool, keys)))[:, None]
         share = _smoothed(alone[:, 1], alone[:, 0], _USUAL_SHARE_WRONG)
         after = _smoothed(left[:, 2], left[:, 0], share)
         before = _smoothed(right[:, 1], right[:, 0], share)

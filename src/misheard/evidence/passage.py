@@ -1,13 +1,15 @@
 """A transcript as the network read it, and the odds that evidence adjusts."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
 import numpy as np
 
-from misheard.evidence.columns import Floats, around, logit, shifted, sigmoid, table
+from misheard.evidence.columns import Floats, logit, shifted, sigmoid, table
+from misheard.evidence.stack import Stack
 from misheard.tagger.encoding import legible
 from misheard.tagger.heads import Head
 from misheard.tagger.runtime import Tags
@@ -83,17 +85,15 @@ class Passage(Unread):
         return (self.indices[first] if first < end else stop), stop
 
 
-def first_odds(passage: Passage) -> Floats:
+def first_odds(stack: Stack, logits: Floats) -> Floats:
     """The odds as the network alone gives them."""
-    logits = passage.tags.words
     wrong, missing = sigmoid(logits[:, Head.WRONG]), sigmoid(logits[:, Head.MISSING])
-    wrong[-1] = 0
-    near = np.maximum.reduce(around(wrong)) + missing + shifted(missing, 1)
+    wrong *= stack.is_word
+    beside = np.maximum(stack.shifted(wrong, -1), stack.shifted(wrong, 1))
+    near = np.maximum(wrong, beside) + missing + stack.shifted(missing, 1)
     errors = np.log(wrong + 2 * missing + 1e-5)
-    start = logits[:, Head.SENTENCE_START]
-    return table(
-        passage.rows, [logit(wrong), logit(missing), logit(near.clip(0, 0.98)), start, errors]
-    )
+    chances = [wrong, missing, np.minimum(near, 0.98)]
+    return table(stack.rows, [*logit(chances), logits[:, Head.SENTENCE_START], errors])
 
 
 def with_sure_errors(passage: Passage, odds: Floats) -> Floats:
@@ -104,8 +104,9 @@ def with_sure_errors(passage: Passage, odds: Floats) -> Floats:
     return odds
 
 
-def nearby_odds(odds: Floats) -> list[Floats]:
+def nearby_odds(
+    odds: Floats, shift: Callable[[Floats, int, float], Floats] = shifted
+) -> list[Floats]:
     """The odds so far, as features for the next piece of evidence."""
-    missing = odds[:, Odds.MISSING]
-    neighbours = around(odds[:, Odds.WRONG], -6.0)[::2]
-    return [*odds.T, *neighbours, shifted(missing, 1, -6.0)]
+    wrong, missing = odds[:, Odds.WRONG], odds[:, Odds.MISSING]
+    return [*odds.T, shift(wrong, -1, -6.0), shift(wrong, 1, -6.0), shift(missing, 1, -6.0)]

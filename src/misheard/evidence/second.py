@@ -4,8 +4,9 @@ from math import log, log1p
 
 import numpy as np
 
-from misheard.evidence.columns import Floats, around, local_mean, shifted, sigmoid, table
+from misheard.evidence.columns import Floats, around, shifted, sigmoid, table
 from misheard.evidence.passage import Odds, Passage, nearby_odds
+from misheard.evidence.stack import Stack
 from misheard.text.alignment import Alignment
 from misheard.text.sound import likeness
 from misheard.text.spoken import Verdict
@@ -47,7 +48,7 @@ def features(
             alike,
             *around(our_doubt),
             *around(their_doubt),
-            *(np.log(local_mean(disputed, reach) + 0.01) for reach in (5, 40, 1000)),
+            *np.log(Stack([passage.rows]).local_means(disputed, (5, 40, 1000)) + 0.01),
             *(log(sigmoid(side[:, Odds.WRONG]).mean() + 1e-3) for side in (odds, their_odds)),
             log(min(passage.rows, 1000)),
         ],

@@ -73,7 +73,7 @@ class Assessment:
         needed = thresholds.words
         if alone and len(passage.forms) <= SHORT_WORDS and not has_evidence:
             needed = max(needed, selection.threshold(_SURE_IN_A_SHORT_SENTENCE))
-        if not passes:
+        if passage.forms and not passes:
             self._add(findings, word_findings(passage, self._verdicts, needed, findings))
         findings += [found for found in speakers if found.score >= thresholds.speaker]
         if alone and passage.tags.sentence is not None:

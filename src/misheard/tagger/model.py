@@ -1,6 +1,7 @@
 """A model as it is stored: one folder with weights, vocabulary, thresholds and checksums."""
 
 import zlib
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ T = TypeVar("T")
 DEFAULT = Path(__file__).parent / "models" / "default"
 FAST = DEFAULT.with_name("fast")
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 ENCODER = "encoder.onnx"
 EMBEDDINGS = "embeddings.npy"
@@ -31,7 +32,7 @@ class Shape(msgspec.Struct, frozen=True):
     epsilon: float
 
 
-class Manifest(msgspec.Struct, frozen=True):
+class Manifest(msgspec.Struct, frozen=True, dict=True):
     """`base` names the pretrained model, and `checksums` gives the CRC-32 of each large file."""
 
     format: int
@@ -39,7 +40,7 @@ class Manifest(msgspec.Struct, frozen=True):
     shape: Shape
     checksums: dict[str, str]
 
-    @property
+    @cached_property
     def name(self) -> str:
         """A name that changes whenever the weights do."""
         return f"{Path(self.base).name}-{self.shape.layers}-{self.checksums[ENCODER]}"
@@ -71,7 +72,8 @@ def read_part(folder: Path, name: str, kind: type[T]) -> T:
 def open_model(folder: Path) -> Manifest:
     """The manifest of the model in `folder`, once its files are known to be whole."""
     if (found := read_part(folder, MANIFEST, _Versioned).format) != FORMAT:
-        raise ModelError(f"{folder}: model format {found} needs a newer release of misheard")
+        remedy = "needs a newer release of misheard" if found > FORMAT else "must be trained again"
+        raise ModelError(f"{folder}: model format {found} {remedy}")
     manifest = read_part(folder, MANIFEST, Manifest)
     for name in (ENCODER, EMBEDDINGS, TOKENIZER):
         path = folder / name

@@ -10,20 +10,22 @@ from numpy.typing import NDArray
 from misheard.tagger.heads import WINDOW_TOKENS
 
 _ROOM = WINDOW_TOKENS - 2
-_OVERLAP_TOKENS = 20
+# A deeper network makes use of more context, and loses more at the edge of a window.
+_OVERLAP_FOR_EACH_LAYER = 2.5
 
 
-def window_spans(token_counts: Sequence[int]) -> list[tuple[int, int]]:
+def window_spans(token_counts: Sequence[int], layers: int) -> list[tuple[int, int]]:
     """Ranges of words that each fit a window, cover the text, and are about equally long."""
+    overlap = round(_OVERLAP_FOR_EACH_LAYER * layers)
     offsets = [0, *accumulate(token_counts)]
     spans: list[tuple[int, int]] = []
     first = 0
     while (left := offsets[-1] - offsets[first]) > _ROOM:
-        windows = -((_OVERLAP_TOKENS - left) // (_ROOM - _OVERLAP_TOKENS))
-        size = min((left - _OVERLAP_TOKENS) // windows + _OVERLAP_TOKENS + 2, _ROOM)
+        windows = -((overlap - left) // (_ROOM - overlap))
+        size = min((left - overlap) // windows + overlap + 2, _ROOM)
         end = bisect_right(offsets, offsets[first] + size) - 1
         spans.append((first, end))
-        first = bisect_left(offsets, offsets[end] - _OVERLAP_TOKENS)
+        first = min(bisect_left(offsets, offsets[end] - overlap), end - 1)
     return [*spans, (first, len(token_counts))]
 
 

@@ -16,7 +16,8 @@ from misheard.evidence.columns import Floats, logit, sigmoid
 from misheard.evidence.fusion import Fusion
 from misheard.evidence.glossary import Glossary
 from misheard.evidence.history import History
-from misheard.evidence.passage import Passage, Unread, first_odds
+from misheard.evidence.passage import Passage, Unread
+from misheard.evidence.stack import Stack
 from misheard.findings.speakers import turn_features
 from misheard.tagger.runtime import Tagger
 from misheard.text.alignment import align
@@ -31,7 +32,7 @@ from misheard.transcript import Segment, Transcript, Word
 # With fewer rows than this, an adjuster that was fitted on other data is the better one.
 _MIN_ROWS = 15_000
 # These partly learn the few reserved recordings by heart, so `dev` favours part of their change.
-_SHARES = {"context": [0.7, 0.7, 0.7, 0.7, 0.5], "timing": [0.5]}
+_SHARES = {"context": [0.85, 0.85, 0.85, 0.85, 0.5], "timing": [0.5]}
 _PARTNERS = 2
 _GLOSSARY_SIZES = (12, 80, 600)
 _DIALOGUE_WORDS = 1200
@@ -60,9 +61,12 @@ def calibrate(
             fitted.adjusters[name] = inherited.adjusters[name]
 
     def so_far(some: Iterable[Outcome]) -> list[Judged]:
-        return [(outcome, Fusion(fitted).own_odds(outcome.passage)) for outcome in some]
+        return [(outcome, Fusion(fitted).own_odds([outcome.passage])[0]) for outcome in some]
 
     fit("context", (_context_lesson(outcome, fitted.history) for outcome in outcomes))
+    if fitted.adjusters.get("context") is not inherited.adjusters.get("context"):
+        # The inherited level made up for the recordings that the last fit happened to have.
+        fitted.level = 0
     from_text = so_far(outcomes)
     fit("timing", _timing_lessons(from_text))
     fit("confidence", _confidence_lessons(so_far(filter(_has_confidences, outcomes))))
@@ -103,8 +107,8 @@ def _lesson(outcome: Outcome, odds: Floats, features: Floats) -> Lesson:
 
 
 def _context_lesson(outcome: Outcome, history: History) -> Lesson:
-    odds = first_odds(outcome.passage)
-    return _lesson(outcome, odds, context.features(outcome.passage, odds, history))
+    passage = outcome.passage
+    return _lesson(outcome, *context.odds_and_features([passage], Stack([passage.rows]), history))
 
 
 def _timing_lessons(judged: Iterable[Judged]) -> Iterator[Lesson]:

@@ -58,7 +58,8 @@ def check(
     selection = Selection(
         sensitivity.value, options.kinds(select), options.kinds(ignore), top, critical
     )
-    checker = Checker(model, fast=fast, threads=jobs, glossary=glossary, lm=lm, selection=selection)
+    terms = options.terms(glossary)
+    checker = Checker(model, fast=fast, threads=jobs, glossary=terms, lm=lm, selection=selection)
     run = CheckRun(checker, files, input_format, sentences, against)
     _write(run, output)
     raise typer.Exit(run.status)

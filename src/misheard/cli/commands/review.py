@@ -64,13 +64,13 @@ def review_command(
         raise MisheardError("review needs a file, for the edits to be applied to")
     transcript = Parts(file, formats.read_all(file, input_format)).choose(part)
     other = Parts(against, formats.read_all(against)).choose(part) if against else None
-    inputs = [path for path in (against, glossary, lm) if path]
+    inputs = [path for path in (against, *(glossary or []), lm) if path]
     page = review_file.plan(file, audio, output, inputs)
     listed = Selection(
         sensitivity.value, options.kinds(select), options.kinds(ignore), top, critical
     )
     further = Selection("high", listed.select, listed.ignore)
-    checker = Checker(model, fast=fast, threads=jobs, glossary=glossary, lm=lm)
+    checker = Checker(model, fast=fast, threads=jobs, glossary=options.terms(glossary), lm=lm)
     word_count = sum(len(each.words) for each in (transcript, other) if each)
     with progress("Checking") as bar:
         words_done = 0
