@@ -101,7 +101,7 @@ class Checker:
         if job.error or len(job.parts) > 1:
             return next(self._reports([job], sentences, on_words, None))
         passage = self._read(job.parts[0], on_words)
-        return self._report(Assessment(passage, self._fusion.weigh([passage])[0]), sentences)
+        return self._report(Assessment(passage, self._fusion.weigh(passage)), sentences)
 
     def check_with(
         self,
@@ -119,7 +119,7 @@ class Checker:
             None if against is None else self._read(Unread.of(_as_transcript(against)), on_words)
         )
         passage = self._read(job.parts[0], on_words)
-        assessment = Assessment(passage, self._fusion.weigh([passage], other)[0])
+        assessment = Assessment(passage, self._fusion.weigh(passage, other))
         calibration = self._fusion.calibration
         return [assessment.report(calibration, each, self.model, False) for each in selections]
 
@@ -182,7 +182,7 @@ class Checker:
         """Assess each part, in order. The first of each pair is passed through."""
         tagged = self._tagger.tag_all(((pair, pair[1].forms) for pair in parts), on_words)
         for owners, passages in _stacks((owner, part.read(tags)) for (owner, part), tags in tagged):
-            assessments = map(Assessment, passages, self._fusion.weigh(passages))
+            assessments = map(Assessment, passages, self._fusion.weigh_all(passages))
             yield from zip(owners, assessments, strict=True)
 
     def _read(self, part: Unread, on_words: OnWords | None) -> Passage:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,11 +57,15 @@ class Fusion:
             odds = adjust("confidence", odds, *confidences)
         return odds
 
-    def weigh(self, passages: Sequence[Passage], other: Passage | None = None) -> list[Verdicts]:
+    def weigh(self, passage: Passage, other: Passage | None = None) -> Verdicts:
         """The odds from everything, `other` being a second transcript of the same audio."""
-        return list(map(self._weigh, passages, self.own_odds(passages), repeat(other)))
+        return self._weigh(passage, self.own_odds([passage])[0], other)
 
-    def _weigh(self, passage: Passage, odds: Floats, other: Passage | None) -> Verdicts:
+    def weigh_all(self, passages: Sequence[Passage]) -> list[Verdicts]:
+        """What `weigh` gives for each passage, in less time if they are short."""
+        return list(map(self._weigh, passages, self.own_odds(passages)))
+
+    def _weigh(self, passage: Passage, odds: Floats, other: Passage | None = None) -> Verdicts:
         adjust = self.calibration.adjust
         result = Verdicts(odds)
         if not passage.forms:

@@ -80,7 +80,6 @@ class Tagger:
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.manifest = model.open_model(folder)
         self._folder = folder
-        self._layers = self.manifest.shape.layers
         self._threads = threads or allowed_cores()
         self._sessions: dict[int, onnxruntime.InferenceSession] = {}
         self._loading = threading.Lock()
@@ -116,7 +115,7 @@ class Tagger:
     def tag(self, forms: Sequence[str], on_words: OnWords | None = None) -> Tags:
         """Tag one text. If it is short, all the threads work on its one window."""
         counts = self.count_tokens(forms)
-        if not forms or len(window_spans(counts, self._layers)) > 1:
+        if not forms or len(window_spans(counts, self.manifest.shape.layers)) > 1:
             return next(self.tag_all([(None, forms)], on_words))[1]
         window = self._encoder.window(forms, cut_before=False, cut_after=False)
         ((words, sentence),) = self._run([window], min(self._threads, _MAX_THREADS_ON_ONE_WINDOW))
@@ -127,7 +126,7 @@ class Tagger:
         tokens = 0
         for owner, forms in texts:
             counts = self.count_tokens(forms)
-            text = _Text(owner, counts, window_spans(counts, self._layers), [])
+            text = _Text(owner, counts, window_spans(counts, self.manifest.shape.layers), [])
             for first, end in text.spans:
                 window = self._encoder.window(forms[first:end], first > 0, end < len(forms))
                 block.append(_Task(text, window))
