@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from misheard.errors import DataError, MisheardError
+from misheard.errors import DataError, ReadError
 from misheard.training.corpora import read_documents
 from misheard.training.paper import building
 from misheard.training.paper.building import Recipe, build
@@ -210,7 +210,7 @@ def test_utf8_is_read_however_late_its_first_accent_comes(plain, tmp_path):
 
 def test_a_file_that_is_not_text_is_refused(tmp_path):
     (tmp_path / "a.txt").write_bytes(Random(0).randbytes(2000))
-    with pytest.raises(MisheardError, match="not a text file"):
+    with pytest.raises(ReadError, match="not a text file"):
         next(read_documents(tmp_path / "a.txt"))
 
 
